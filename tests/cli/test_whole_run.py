@@ -307,3 +307,30 @@ def test_weights_headed_as_inverse_variances_are_taken_and_a_zero_sd_is_not(xlre
     assert xlregress(*flags, "--weights", "C").tables["POLYFIT_STATS"][1][1] == 3
     assert "--sd, cell C3" in xlregress(*flags, "--sd", "C").refusal
     assert "units of Y" in xlregress(*flags, "--sd", "C", "--y-transform", "ln").refusal
+
+
+STANDARDS = "Name,Dose,Signal\nStd 1,1,0.11\nStd 2,2,0.2\nStd 3,4,0.41\nStd 4,8,0.8\n"
+
+
+@pytest.mark.parametrize("label", ["Std 5", "Mean", "R²"])
+def test_a_standard_or_a_statistic_with_no_x_is_not_presumed_an_unknown(xlregress, label):
+    Path("run.csv").write_text(f"{STANDARDS}Tap,,0.3\n{label},,0.5\n", encoding="utf-8")
+    assert f'marked "{label}" in column "Name"' in xlregress("calibrate", "run.csv").refusal
+    run = xlregress("calibrate", "run.csv", "--skip", 7, "--json")
+    assert [row["Sample"] for row in records(run.tables["RESULTS"])] == ["Row 6"]
+    assert "taken as an unknown: Row 6." in run.err
+
+
+@pytest.mark.parametrize(
+    ("rows", "flags"),
+    [
+        ("b,,0.002\nb,,0.003\n", ["calibrate", "--blanks", "Signal"]),
+        ("a,,0.3\nb,,0.5\n", ["calibrate", "--unknowns", "Signal"]),
+        ("a,3,\nb,5,\n", ["report", "--predict", "Dose"]),
+    ],
+)
+def test_samples_in_the_columns_of_the_data_are_not_left_out(xlregress, rows, flags):
+    Path("run.csv").write_text(STANDARDS + rows)
+    said = xlregress(*flags, "run.csv", "--y", "Signal", "--x", "Dose").out
+    assert "4 pairs used, with X from 1 to 8; none left out." in said
+    assert "taken as an unknown" not in said

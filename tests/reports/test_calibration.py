@@ -319,6 +319,39 @@ def test_a_weighted_fit_prints_no_limit_from_the_scatter_of_an_unweighted_line()
     assert [x for _, x in rows] == pytest.approx([0.0033 / slope, 0.01 / slope])
 
 
-def test_readings_with_no_x_are_pointed_out_as_possible_unknowns():
-    asked = calibration([1, 2, 3, 4, None], [1.1, 2, 2.9, 4, 2.5])
-    assert "Unknowns: None were given. If the readings with no X" in summary(asked)
+@pytest.mark.parametrize(
+    ("x", "unknown_rows", "left_out"),
+    [
+        ([1, 2, 3, 4, 5, None, None], [7, 8], "none"),
+        ([None, 1, 2, 3, 4, 5, "NA"], [2, 8], "none"),
+        ([1, None, None, None, None, 4, 5], [3, 4, 5, 6], "none"),
+        ([1, None, None, None, 4, 5, None], [8], "3"),
+    ],
+)
+def test_readings_with_no_x_are_unknowns_but_for_a_short_gap(x, unknown_rows, left_out):
+    y = np.array([1.1, 2, 2.9, 4, 5.2, 5.9, 7.1])
+    known = [at for at, value in enumerate(x) if isinstance(value, int)]
+    slope, intercept = np.polyfit([x[at] for at in known], y[known], 1)
+    report = report_for(calibration(x, y))
+    assert {name: found for name, found, *_ in report.tables["RESULTS"][1:]} == pytest.approx(
+        {f"Row {row}": (y[row - 2] - intercept) / slope for row in unknown_rows}
+    )
+    assert f"; {left_out} left out." in report.summary
+    assert f"taken as an unknown: Row {unknown_rows[0]}" in report.summary
+
+
+@pytest.mark.parametrize(
+    ("x", "blank_x"), [([1, 2, None, 4, 5], None), ([1, 2, 3, 4, None], "missing")]
+)
+def test_readings_that_are_left_out_are_pointed_out_as_possible_unknowns(x, blank_x):
+    said = summary(calibration(x, [1.1, 2, 2.9, 4, 5.2], blank_x=blank_x))
+    assert f"Left out, X is blank: row {x.index(None) + 2}" in said
+    assert "Unknowns: None were given. If the readings with no X" in said
+
+
+@pytest.mark.parametrize(("reading", "left_out"), [(2.5, "none"), (2.6, "1")])
+def test_unknowns_picked_from_y_are_not_left_out_and_standards_stay(reading, left_out):
+    """With another reading at that address, the unknowns are on another sheet."""
+    picked = Range([[4.0], [reading]], top=5, columns=[2])
+    said = summary(calibration([1, 2, 3, 4, None], [1.1, 2, 2.9, 4, 2.5], readings=picked))
+    assert f"4 pairs used, with X from 1 to 4; {left_out} left out." in said

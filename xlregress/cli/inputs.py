@@ -141,7 +141,6 @@ class Inputs:
         if "where" in used:
             raise Refusal("--where chooses among the rows of --y, so --unknowns must lie in those.")
         self._blocks["readings"] = block
-        data.leave_out(block)
         return {"readings": data.numbers(block)}
 
     def _conditions(self, texts: Sequence[str]) -> tuple[Range, Rows]:

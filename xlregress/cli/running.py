@@ -55,7 +55,7 @@ def run_report(kind: ReportKind, flags: Mapping[str, Any]) -> None:
         output.write(workbook)
 
     if is_for_a_program:
-        for note in request.notes:
+        for note in report.request.notes:
             say(note, aside=True)
         print(text)
     else:

@@ -15,7 +15,7 @@ from xlregress.reports.blocks import Block, Chart, Charts, Note, Remark, Section
 from xlregress.reports.quantity import Quantity
 from xlregress.reports.report import CurveReport, Report
 from xlregress.reports.request import FitRequest, Request
-from xlregress.reports.rows import Rows
+from xlregress.reports.rows import Rows, without_samples
 from xlregress.reports.run import Run, is_one_fit
 from xlregress.reports.thinning import thinned
 from xlregress.tables.groups import compare_fits, group_table
@@ -32,9 +32,10 @@ _CURVE_POINTS = 41
 @ignoring_float_errors
 def make_report(kind: Callable[[Any], Any], request: Request) -> Report:
     """The report of this kind on the rows that the request chooses, by group if it has any."""
+    request = without_samples(request)
     if request.blank_x == "replicates" or request.where is not None:
         rows = Rows(request)
-        request = rows.take(rows.is_data, where=None, blank_x="missing")
+        request = rows.take(rows.is_data, where=None, blank_x=request.blank_x and "missing")
     if isinstance(request, FitRequest) and not is_one_fit(request):
         run = Run(request)
         if request.by is not None:

@@ -19,7 +19,7 @@ from xlregress.errors import Refusal, mention
 from xlregress.reports import kinds
 from xlregress.reports.report_fit import family_of
 from xlregress.reports.request import FitRequest, Request
-from xlregress.reports.rows import LABEL, Objects
+from xlregress.reports.rows import LABEL, Objects, without_samples
 from xlregress.reports.run import Run
 from xlregress.reports.sample_types import SampleType, sample_type
 from xlregress.wording import counted, listed, quoted
@@ -35,6 +35,9 @@ _PLAUSIBLE = 3.0
 _ANALYTE_HEADING = re.compile(
     r"(?i)\W*(analyte|assay|comp(ound|onent)|element|measurand|parameter|test)[\W_]*(name|code)?\W*"
 )
+_STATISTIC = re.compile(
+    r"(?i)(mean|average|median|r?sd|stdev|slope|intercept|r\^?[2²]|r\W?squared?|lo[dq])\W*$"
+)
 
 
 class _LabelColumn(NamedTuple):
@@ -48,7 +51,7 @@ def reasons_not_to_fit(request: Request, label_columns: Sequence[Range]) -> list
 
     `label_columns` are the table's columns of text or dates, in the rows of Y.
     """
-    asked = request
+    asked = request = without_samples(request)
     if not isinstance(request, FitRequest):  # its rows are judged by a straight line
         shared = "y", "x", "source", "where", "where_is", "blank_x", "by", "pool", "y_transform"
         given = {name: value for name, value in vars(asked).items() if name in shared}
@@ -72,7 +75,7 @@ def reasons_not_to_fit(request: Request, label_columns: Sequence[Range]) -> list
     causes = [
         _samples_among_standards(run, columns),
         (f"{found}: fit each alone with {mention('by')}, {cure}" for found in groups),
-        _replicates_without_x(run, columns),
+        chain(_replicates_without_x(run, columns), _doubtful_unknowns(run, columns)),
     ]
     return [first for each in causes if (first := next(each, ""))]
 
@@ -224,6 +227,22 @@ def _replicates_without_x(run: Run, columns: Sequence[_LabelColumn]) -> Iterator
             f"Every X is followed by {counted(int(following.min()), 'row')} with a reading but no "
             f"X: say with {mention('blank_x')} whether those are replicates or missing."
         )
+
+
+def _doubtful_unknowns(run: Run, columns: Sequence[_LabelColumn]) -> Iterator[str]:
+    """Standards and statistics with no X, whose labels would not show among the results."""
+    presumed = run.is_presumed_unknown
+    for column in columns:
+        statistics = [label for label in column.labels[presumed] if _STATISTIC.match(label)]
+        labels = np.array(
+            [*column.labels[_marked(column, presumed, SampleType.STANDARD)], *statistics], object
+        )
+        if len(labels):
+            yield (
+                f"The rows marked {_some(labels)} in column {column.heading} have no X, and would "
+                f"be read as unknowns: fill in X or leave them out. If they are unknowns, name "
+                f"them with {mention('names')}."
+            )
 
 
 def _some(labels: Objects) -> str:

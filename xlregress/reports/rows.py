@@ -226,6 +226,36 @@ class Rows(Generic[Asked]):
         return Range(np.where(kept, cells, None).tolist(), top, letters, [self.heading(name)])  # type: ignore[call-overload]
 
 
+def without_samples(request: Asked) -> Asked:
+    """Blanks the cells of Y or X that have no partner and are given as samples too.
+
+    They would otherwise be counted as pairs that were left out.
+    """
+    for name, side in ("readings", "y"), ("blanks", "y"), ("new_x", "x"):
+        given, variable = getattr(request, name, None), getattr(request, side)
+        whole = variable.cells
+        if not (isinstance(given, Range) and {*(given.columns or ())} & {*(whole.columns or ())}):
+            continue
+        layout = Layout(request.y.cells, request.x.cells)
+        own, other = (layout.y, layout.x) if side == "y" else (layout.x, layout.y)
+        partners = layout.arrange_like(other, other.values)
+        indices, is_paired = np.broadcast_arrays(layout.cell_indices(own), ~np.isnan(partners))
+        unpaired = np.setdiff1d(indices[layout.start :], indices[is_paired])
+        # A range does not know its sheet, so the contents have to match as well as the address.
+        samples = {
+            (row, column, cell)
+            for row, line in enumerate(given.cells, given.top - whole.top)
+            for column, cell in zip(given.columns or (), line, strict=True)
+        }
+        cells = np.array(whole.cells, dtype=object)
+        for row, at in zip(*np.unravel_index(unpaired, own.shape), strict=True):
+            if (row, whole.columns[at], cells[row, at]) in samples:
+                cells[row, at] = None
+        blanked: Any = {side: replace(variable, cells=replace(whole, cells=cells.tolist()))}
+        request = replace(request, **blanked)
+    return request
+
+
 def label_of(cell: object) -> str:
     """A cell as a label: empty for a blank or an error."""
     if isinstance(cell, str | bool):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from xlregress.cells import parameters
+from xlregress.cells.grid import BLANK, MARKED_MISSING, Grid
 from xlregress.cells.ranges import Range
 from xlregress.core.numbers import Indices, Mask
 from xlregress.errors import CellError, Refusal, mention
@@ -15,9 +16,10 @@ from xlregress.reports.kinds import CalibrationRequest
 from xlregress.reports.request import FitRequest
 from xlregress.reports.rows import Objects, Rows
 from xlregress.reports.sample_types import SampleType, sample_type
-from xlregress.wording import counted, quoted
+from xlregress.wording import counted, listed, quoted
 
 _MOST_GROUPS = 1000
+_LONGEST_GAP = 3  # a standard in triplicate whose X was forgotten
 _NOT_POSITIVE = "must be a number above 0."
 _SCATTER = re.compile(
     r"\b(r?sd|s\.d|st(an)?d(ard)?\W*(dev|err)\w*|stdev\w*|sem?|sigma|σ|err(or)?|uncertainty|"
@@ -47,6 +49,8 @@ class Run(Rows[FitRequest]):
             self.rename_y(name_for_all_columns(self.request.y.name or "", labels))
         self.x, self.y = self.numbers("known_x"), self.numbers("known_y")
         self._names = self.labels("names") if "names" in self else np.full(self.shape, "")
+        self.is_presumed_unknown = np.zeros(self.shape, dtype=bool)
+        """The readings that are unknowns only because they have no X."""
         self._types = self._types_as_marked() if "sample_type" in self else self._types_by_x()
         self.is_standard: Mask = self._types == SampleType.STANDARD
         self._has_pair = ~np.isnan(self.x) & ~np.isnan(self.y)
@@ -146,16 +150,32 @@ class Run(Rows[FitRequest]):
         """Standards; and in a calibration that looks for them, unknowns where there is no X."""
         types = np.full(self.shape, None)
         types[self.is_data] = SampleType.STANDARD
-        if has_unknowns_among_standards(self.request):
-            is_filled = self.is_filled("known_y") | (self._names != "")
-            is_unknown = is_filled & np.isnan(self.x) & ~self.holds_words("known_x")
+        is_filled = self.is_filled("known_y") | (self._names != "")
+        is_unknown = is_filled & np.isnan(self.x) & ~self.holds_words("known_x")
+        if _asks_for_unknowns(self.request):
             types[is_unknown] = SampleType.UNKNOWN
             if getattr(self.request, "unknowns_have_no_x", False) and not is_unknown.any():
                 raise Refusal(
                     f"{mention('where')} leaves none of {mention('readings')}. To fit only the "
                     f"standards, mark them with {mention('sample_type')}."
                 )
+        elif _may_presume_unknowns(self.request):
+            self.is_presumed_unknown = presumed = is_unknown & ~self._is_gap_in_standards()
+            types[presumed] = SampleType.UNKNOWN
+            if places := [*dict.fromkeys(map(self.place, np.flatnonzero(presumed).tolist()))]:
+                self.note(f"A reading with no X is taken as an unknown: {listed(places)}.")
         return types
+
+    def _is_gap_in_standards(self) -> Mask:
+        """The short stretches between two standards, where an X is likelier to be forgotten."""
+        height, width = self.shape_of("known_x")
+        has_x = ~np.isnan(self.x[:height, :width])
+        if min(height, width) > 1:  # a plate's wells come in no order
+            return np.zeros(self.shape, dtype=bool)
+        stretch = has_x.cumsum().reshape(has_x.shape)
+        is_short = np.bincount(stretch[~has_x], minlength=has_x.sum() + 1) <= _LONGEST_GAP
+        is_gap: Mask = is_short[stretch] & (stretch > 0) & (stretch < has_x.sum())
+        return is_gap
 
     def _types_as_marked(self) -> Objects:
         types = np.full(self.shape, None)
@@ -193,11 +213,19 @@ def is_one_fit(request: FitRequest) -> bool:
     """Whether the request is already plain, and needs no `Run`."""
     own = request.by, request.sample_type, request.internal_standard, request.sd
     is_plain = all(cells is None for cells in own) and not isinstance(request.weights, Range)
-    return is_plain and not has_unknowns_among_standards(request)
+    return is_plain and not (_asks_for_unknowns(request) or _may_presume_unknowns(request))
 
 
-def has_unknowns_among_standards(request: FitRequest) -> bool:
-    """Whether the readings that have no X are a calibration's unknowns."""
+def _may_presume_unknowns(request: FitRequest) -> bool:
+    """Whether a calibration lacks an X, and is told neither its unknowns nor what that means."""
+    if not isinstance(request, CalibrationRequest) or request.readings is not None:
+        return False
+    kinds = Grid("known_x", request.x.cells).kinds
+    return not request.blank_x and bool(np.isin(kinds, (BLANK, MARKED_MISSING)).any())
+
+
+def _asks_for_unknowns(request: FitRequest) -> bool:
+    """Whether an option makes every reading that has no X one of a calibration's unknowns."""
     if not isinstance(request, CalibrationRequest) or request.readings is not None:
         return False
     return request.unknowns_have_no_x or request.by is not None or request.names is not None

@@ -156,7 +156,7 @@ class Samples:
     def _on_unknowns(self, faults: Sequence[Finding]) -> list[Remark]:
         """How many unknowns have a result, and what to do about each of the others."""
         if not len(self.unknowns):
-            text = "None were given. If the readings with no X are unknowns, give them as such."
+            text = "None were given. If the readings with no X are unknowns, give them names."
             return [Remark("Unknowns", text)] if "X is blank" in self.fit.pairs.left_out else []
         status, names, readings = (self.unknowns[name] for name in ("Status", "Sample", "Readings"))
         good, topics = int((status == Status.OK).sum()), {fault.topic for fault in faults}
