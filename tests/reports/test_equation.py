@@ -21,6 +21,7 @@ from tests.reports.cases import (
     report_for,
     statlet,
 )
+from tests.reports.reading import sheet_of, title_of
 from tests.support.needs import require
 from xlregress.formulas import evaluate
 from xlregress.reports.equation import equation as equation_blocks
@@ -143,3 +144,20 @@ def test_the_c_function_compiles_cleanly_and_gives_the_curve(asked, tmp_path):
     subprocess.run(["cc", "-Wall", "-Werror", "fit.c", "-lm"], cwd=tmp_path, check=True)
     output = subprocess.run(tmp_path / "a.out", capture_output=True, check=True).stdout
     assert list(map(float, output.split())) == pytest.approx(fitted, rel=1e-9)
+
+
+def in_groups(count):
+    """Each is a multiple of (1, 1), (2, 2) and (3, 4), whose R² is 27/28."""
+    y = np.outer(6 * np.arange(1, count + 1), [1, 2, 4]).ravel()
+    by = [["Lot"], *([f"L{group}"] for group in range(count) for _ in range(3))]
+    return statlet([1, 2, 3] * count, y, order=1, by=by)
+
+
+def test_the_chart_of_all_groups_gives_each_equation_while_they_fit():
+    few, many = (title_of(sheet_of(in_groups(count))._charts[0]) for count in (2, 12))
+    assert few == "L0: y = −4 + 9·x,  R² = 0.9643\nL1: y = −8 + 18·x,  R² = 0.9643"
+    assert many is None
+
+
+def test_the_table_of_groups_does_not_call_a_slope_an_estimate_of_x():
+    assert re.search(r"Constant +Coefficient of dose", report_for(in_groups(2)).summary)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.reports.cases import cells, report_for, shelf_life
-from tests.reports.reading import series_of, sheet_of
+from tests.reports.reading import series_of, sheet_of, title_of
 from xlregress.cells.ranges import Range
 from xlregress.errors import Refusal
 from xlregress.formulas import evaluate
@@ -122,3 +122,21 @@ def test_batches_are_not_pooled_in_silence():
         report_for(side_by_side)
     assert "All results" in report_for(replace(side_by_side, pool=True)).summary
     assert "Y variable: Y\n" in report_for(replace(side_by_side, by=[["A", "B", "C"]])).summary
+
+
+@pytest.mark.parametrize("pooling", ["separate lines", "common slope", "one line"])
+def test_the_chart_gives_the_worst_batchs_line_and_the_models_r_squared(pooling):
+    lots, scatter = np.eye(3).repeat(7, axis=0), np.tile(NOISE[:7], 3)
+    y, columns = {
+        "separate lines": (ASSAY, [lots, lots * MONTHS[:, np.newaxis]]),
+        "common slope": (lots @ [100, 98, 99] - 0.3 * MONTHS + scatter, [lots, MONTHS]),
+        "one line": (100 - 0.3 * MONTHS + scatter, [np.ones(21), MONTHS]),
+    }[pooling]
+    estimates, (squares,), *_ = np.linalg.lstsq(np.column_stack(columns), y)
+    of_lot_b = {"separate lines": [1, 4], "common slope": [1, 3], "one line": [0, 1]}[pooling]
+    intercept, slope = estimates[of_lot_b]
+    [chart] = sheet_of(shelf_life(MONTHS, y, by=LOTS, lower=90.0))._charts
+    line, r_squared = title_of(chart).splitlines()
+    named = " for batch B" * (pooling != "one line")
+    assert line == f"y = {intercept:.6g} − {-slope:.6g}·x{named}"
+    assert r_squared.startswith(f"R² = {1 - squares / (21 * y.var()):.4f}")

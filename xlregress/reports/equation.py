@@ -36,14 +36,18 @@ def equation(fit: ReportFit) -> list[Block]:
     return [Equation(text), *([Note(" ".join(notes))] if notes else [])]
 
 
-def chart_title(fit: ReportFit) -> str:
+def chart_title(fit: ReportFit, separator: str = "\n") -> str:
     """The equation in x and y, or the model in words if that is too long, then R²."""
     text, _ = _printed(fit, "y", "x", [])
     if not 0 < len(text) <= _LONGEST_ON_A_CHART:
         text = fit.in_words
     if math.isnan(r_squared := fit.curve.r_squared) or fit.form.order == 0:
         return text
-    return f"{text}\n{fit.label('R²', uncentred=True)} = {shown(r_squared, near_one(r_squared))}"
+    return f"{text}{separator}{fit.label('R²', uncentred=True)} = {r_squared_text(r_squared)}"
+
+
+def r_squared_text(r_squared: float) -> str:
+    return shown(r_squared, near_one(r_squared))
 
 
 def equation_as_code(fit: ReportFit, language: str) -> str:

@@ -12,6 +12,7 @@ from xlregress.core.numbers import ignoring_float_errors
 from xlregress.errors import Refusal
 from xlregress.reports import blocks, charts
 from xlregress.reports.blocks import Block, Chart, Charts, Note, Remark, Sections, listing
+from xlregress.reports.equation import chart_title
 from xlregress.reports.quantity import Quantity
 from xlregress.reports.report import CurveReport, Report
 from xlregress.reports.request import FitRequest, Request
@@ -26,6 +27,7 @@ NO_CURVE = "no curve"
 _MOST_IN_CHART = 120  # two series each, and Excel draws 255
 _MOST_IN_LEGEND = 24
 _MOST_WITH_CHARTS = 30
+_LONGEST_TITLE = 255  # of a chart in Excel
 _CURVE_POINTS = 41
 
 
@@ -132,12 +134,22 @@ class GroupedReport(Report):
         log_y = log_x and y.spans_decades and heights.min() > 0 and not has_dose_axis
         x_axis = x.axis(x.low, x.high, ticks=10, log=log_x)
         y_axis = y.axis(heights.min(), heights.max(), log=log_y)
-        chart = Chart("", x_axis, y_axis, [*curves, *points], len(drawn) <= _MOST_IN_LEGEND)
+        equations = self._equations()
+        title, has_legend = "\n".join(equations), len(drawn) <= _MOST_IN_LEGEND
+        chart = Chart(title, x_axis, y_axis, [*curves, *points], has_legend)
         return [
-            Charts([chart], height=420),
+            Charts([chart], height=420 + 20 * len(equations)),
             *thinned(len(drawn), len(self.parts), "groups", "the first ones"),
             *thinned(sum(len(series.x) for series in points), len(x.values), "points"),
         ]
+
+    def _equations(self) -> list[str]:
+        """Each group's equation and R², or none if they would not fit in the chart's title."""
+        lines = [
+            f"{shortened(label, 24)}: {chart_title(part.fit, ',  ')}"
+            for label, part in self.parts.items()
+        ]
+        return lines if len("\n".join(lines)) <= _LONGEST_TITLE else []
 
 
 def _naming(group: str, block: Block) -> Block:

@@ -108,8 +108,12 @@ class StatletReport(CurveReport):
         if len(curve.estimates) < _MOST_ESTIMATES_IN_A_ROW:
             values["s"] = curve.s
         if len(curve.estimates) <= _MOST_ESTIMATES_IN_A_ROW:
-            terms = zip(self.fit.terms, curve.estimates, strict=True)
-            values |= {f"Estimate of {term}": estimate.value for term, estimate in terms}
+            # "Estimate of dose" would read as a dose.
+            word = "Estimate" if self.fit.form.order is None else "Coefficient"
+            names = [f"{word} of {term}" for term in self.fit.terms]
+            if self.fit.form.order is not None and self.fit.form.intercept:
+                names[0] = "Constant"
+            values |= {name: one.value for name, one in zip(names, curve.estimates, strict=True)}
         return {name: number(one, "This group has too few pairs.") for name, one in values.items()}
 
     def group_section(self, has_charts: bool) -> list[Block]:

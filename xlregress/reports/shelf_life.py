@@ -13,11 +13,13 @@ from xlregress.cells.layout import Layout
 from xlregress.cells.pairs import read_pairs
 from xlregress.cells.ranges import Range
 from xlregress.core.model import Form
+from xlregress.core.numbers import norm
 from xlregress.core.polynomial.fit import LINE
 from xlregress.core.shelf_life import ONE_LINE, POOLING_P, Specification, Stability
 from xlregress.errors import Refusal, mention
 from xlregress.reports import charts, examples
 from xlregress.reports.blocks import Block, Chart, Charts, Equation, Note, Remark, Sections, listing
+from xlregress.reports.equation import polynomial_text, r_squared_text
 from xlregress.reports.kinds import ShelfLifeRequest
 from xlregress.reports.number_formats import common_format
 from xlregress.reports.quantity import named_pairs
@@ -26,7 +28,7 @@ from xlregress.reports.run import name_for_all_columns
 from xlregress.reports.thinning import thinned
 from xlregress.tables import groups
 from xlregress.tables.table import Column, ResultTable
-from xlregress.wording import listed, percent
+from xlregress.wording import listed, percent, shortened
 
 _MOST_BATCHES_DRAWN = 12
 _UNIT_WORDS = {
@@ -166,7 +168,23 @@ class ShelfLifeReport(Report):
             f"its {limit}. A batch's life ends where that curve meets the specification."
         )
         thinning = thinned(len(drawn), len(lives), "batches", "those with the shortest lives")
-        return [Charts([Chart("", x_axis, y_axis, series)], height=420), note, *thinning]
+        chart = Chart(self._chart_title(), x_axis, y_axis, series)
+        return [Charts([chart], height=460), note, *thinning]
+
+    def _chart_title(self) -> str:
+        """The line of the batch with the shortest life, and the R² of the whole model."""
+        stability, fits = self.study.stability, self.study.fits
+        line, transform = stability.batches[stability.shortest].line, stability.transform
+        text = f"{transform.applied_to('y')} = {polynomial_text([line.intercept, line.slope], 'x')}"
+        of_what = ""
+        if stability.pooling != ONE_LINE:
+            text += f" for {shortened([*fits][stability.shortest], 30)}"
+            of_what = " for all the lines together"
+        y = transform.forward(np.hstack([fit.model.y for fit in fits.values()]))
+        if not np.ptp(y):
+            return text
+        r_squared = 1 - stability.df * (stability.s / norm(y - y.mean())) ** 2
+        return f"{text}\nR² = {r_squared_text(r_squared)}{of_what}"
 
     def _data(self) -> list[Block]:
         stability, fits = self.study.stability, self.study.fits
