@@ -158,8 +158,13 @@ def test_the_equation_and_the_unit_are_shown(sheet):
     sheet.set(unit="µmol/L")
     assert sheet.status.startswith("Ready")
     assert sheet.value("equation") == "Absorbance = 0.033333 × concentration (µmol/L) − 0.02"
-    assert sheet.charts()[0].names[:2] == ["Standards", "y = 0.033333 x − 0.02"]
+    assert sheet.charts()[0].names[:2] == ["Standards", "y = 0.033333 x − 0.02, R² = 1"]
     assert [chart.titles for chart in sheet.charts()] == [["Concentration (µmol/L)"]] * 2
+
+
+def test_the_chart_gives_r_squared(sheet):
+    sheet.paste(standard_x=[1, 2, 3], standard_y=[0.1, 0.2, 0.4])
+    assert sheet.charts()[0].names[1].endswith(f"R² = {27 / 28:.5f}")  # Sxy²/(Sxx·Syy)
 
 
 def test_no_molar_mass_is_left_over_from_the_example():

@@ -185,6 +185,18 @@ def test_no_printed_page_is_blank(open_in_calc, tmp_path, name):
     assert all(len(page.split()) > 30 and "###" not in page for page in pages)
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("beers-law", "Quantitation limit applied (DIN)"),
+        ("polynomial-statlet-portable", "2 points have a studentized residual beyond ±2."),
+    ],
+)
+def test_the_example_is_summed_up_in_plain_words(name, words):
+    cells = stored_workbook(name).worksheets[0].values
+    assert any(str(cell).startswith(words) for row in cells for cell in row)
+
+
 def test_every_page_names_the_run_and_the_signatures_come_last(open_in_calc, tmp_path):
     sheet = open_in_calc("calibration-run")
     sheet.set(analyte="Caffeine", run_name="Run 17")

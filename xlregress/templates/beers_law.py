@@ -68,8 +68,8 @@ def lay_out(book: Book) -> None:
     page.section(
         "Unknowns",
         "Concentrations are of the sample before dilution. Lower and Upper are confidence "
-        "limits, ± t standard errors. Status uses the quantitation limit of DIN 32645. The one "
-        "above is for a single reading; more readings lower it.",
+        "limits. Status uses the quantitation limit of DIN 32645, which is shown above for a "
+        "single reading; more readings lower it.",
     )
     unknowns.show(page, found, book.names["unit"])
     page.section("Standards")
@@ -140,7 +140,10 @@ def _show_line(page: Page, line: StraightLine, divisor: Block) -> None:
         "student_t": ("Student's t, N − 2 df", line.t),
         "absorptivity": ("Molar absorptivity, L/(mol·cm)", f"{line.slope}/{divisor}"),
         "absorptivity_error": ("Its std. error", f"{line.slope_error}/{divisor}"),
-        "din_quantitation_limit": ("DIN quantitation limit", line.quantitation_limit("1")),
+        "din_quantitation_limit": (
+            "Quantitation limit applied (DIN)",
+            line.quantitation_limit("1"),
+        ),
     }
     page.section("The line: absorbance y = m × concentration x + b")
     unit = in_brackets(page.book.names["unit"])
@@ -166,7 +169,9 @@ def _show_charts(page: Page, line: StraightLine, found: Columns) -> None:
     chart = Chart(page, Axis(UNTITLED), Axis("Absorbance"))
     chart.add(line.x, line.y, charts.POINTS, '"Standards"')
     fitted = [f"{line.mean_y}+{line.slope}*({end}-{line.mean_x})" for end in ends]
-    chart.line(ends, fitted, charts.CURVE, _equation(line, "y", '" x"'))
+    equation, r_squared = _equation(line, "y", '" x"'), page.book.names["r_squared"]
+    legend = f'{equation}&IF(ISNUMBER({r_squared}),", R² = "&ROUND({r_squared},5),"")'
+    chart.line(ends, fitted, charts.CURVE, legend)
     unknowns = found["As measured"], found["Mean reading"]
     chart.add(*unknowns, charts.MARKED_POINTS, '"Unknowns, as measured"')
     chart.title_x(title, middle)

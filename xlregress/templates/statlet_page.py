@@ -167,9 +167,10 @@ class Statlet:
         self._normal_plot(page.take(rows=13).columns(0, 4), studentized)
         page.section("Unusual residuals")
         page.line(
-            f'=IF({page.shown},"Studentized residuals beyond ±2: "&{count}&". "&'
+            f'=IF({page.shown},{count}&IF({count}=1," point has"," points have")&'
+            '" a studentized residual beyond ±2. "&'
             f'IF({count}>{UNUSUAL_LISTED},"The first {UNUSUAL_LISTED} follow; the sheet Residuals '
-            'has the rest. ","")&"About 1 in 20 is, by chance. Beyond ±3 is marked.","")',
+            'has the rest. ","")&"Chance alone puts 1 in 20 there. Beyond ±3 is marked.","")',
             style.NOTE | {"valign": "vcenter"},
         )
         self._residual_table(page, "unusual_residuals", unusual)
