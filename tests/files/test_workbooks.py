@@ -142,6 +142,19 @@ def test_only_hidden_rows_that_are_used_are_mentioned(path):
     assert "hidden" not in read(path, "B5:B7", "A5:A7").notes
 
 
+def test_a_sheet_that_is_parsed_in_many_pieces(path):
+    pairs = [(row / 8, row % 7 + 0.5) for row in range(2000)]
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([("x", "y"), *pairs]):
+            sheet.write_row(row, 0, cells)
+        for row in 700, 2000:
+            sheet.set_row(row, options={"hidden": True})
+    assert read(path).pairs == pairs
+    assert "Rows 701 and 2001 are hidden" in read(path).notes
+    assert "damaged" in reason(edit(path, SHEET, '<row r="1500".*', ""))
+
+
 def test_inline_text_and_cells_without_addresses(path):
     """As streaming writers save them."""
     with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:

@@ -8,8 +8,10 @@ import io
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias
+from itertools import product
+from typing import IO, Any, TypeAlias
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -23,7 +25,8 @@ from xlregress.errors import Refusal
 from xlregress.files.dates import DAY_ZERO, Date, Duration, read_moment
 from xlregress.files.sheet import ERRORS, UNCALCULATED, FileCell, Sheet, check_size
 
-_Cells: TypeAlias = dict[tuple[int, int], FileCell]
+_Rows: TypeAlias = dict[int, list[FileCell]]
+"""The rows that are in use, by number, each up to its last entry."""
 _Tab: TypeAlias = tuple[str, bool, Callable[[], Sheet]]
 """A sheet's name, whether it is visible, and a function that reads it."""
 _XLSX = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
@@ -57,18 +60,20 @@ def _refusing_damage(name: str) -> Iterator[None]:
         ) from error
 
 
-def _sheet(name: str, cells: _Cells, merges: list[tuple[range, int]], hidden: set[int]) -> Sheet:
-    """A Sheet of the cells that are in use. Each merge is its rows and its first column."""
-    height = max((row + 1 for row, _ in cells), default=0)
+def _put(rows: _Rows, row: int, column: int, cell: FileCell) -> None:
+    line = rows.setdefault(row, [])
+    while len(line) <= column:
+        line.append("")
+    line[column] = cell
+
+
+def _sheet(name: str, rows: _Rows, merges: list[tuple[range, int]], hidden: set[int]) -> Sheet:
+    """Each merge is its rows and its first column."""
+    height = max(rows, default=-1) + 1
     check_size(f"Sheet {name}", rows=height)
-    rows: list[Any] = [()] * height
-    for (row, column), cell in cells.items():
-        line = rows[row] = rows[row] or []
-        while len(line) <= column:
-            line.append("")
-        line[column] = cell
-    merged = {(r, c): cells.get((span[0], c), "") for span, c in merges for r in span[1:height]}
-    return Sheet(rows, name, merged=merged, hidden=frozenset(hidden))
+    sheet = Sheet([rows.get(row, ()) for row in range(height)], name, hidden=frozenset(hidden))
+    merged = {(r, c): sheet.cell(span[0], c) for span, c in merges for r in span[1:height]}
+    return replace(sheet, merged=merged)
 
 
 def _date_or_time(number: float, code: str, counts_from_1904: bool) -> Date:
@@ -131,29 +136,41 @@ def _read_xlsx(reader: Any, name: str, part: str) -> Sheet:
             return "".join(run.findtext(_XLSX + "t", "") for run in runs)
         return stored or ("" if element.find(_FORMULA) is None else UNCALCULATED)
 
-    cells: _Cells = {}
-    formulas, merges, hidden, row = [], [], set(), -1
-    for _, line in ElementTree.iterparse(reader.archive.open(part)):
+    rows: _Rows = {}
+    formulas, merges, hidden, row = {}, [], set(), -1
+    for line in _rows_and_merges(reader.archive.open(part)):
         if line.tag == _ROW:
             row, column = int(float(line.get("r", row + 2))) - 1, -1
             for element in line:
                 letters = element.get("r", "").rstrip("0123456789")
                 column = column_index_from_string(letters) - 1 if letters else column + 1
                 if (cell := value_of(element)) != "":
-                    cells[row, column] = cell
+                    _put(rows, row, column, cell)
                 if len(element) > 1 and element.find(_FORMULA) is not None:
-                    formulas.append((row, column))
+                    formulas[row, column] = cell
             if line.get("hidden") in ("1", "true"):
                 hidden.add(row)
-            line.clear()
         elif line.tag == _MERGE:
             merge = CellRange(line.attrib["ref"])
             merges.append((range(merge.min_row - 1, merge.max_row), merge.min_col - 1))
     # Libraries that cannot calculate store 0 for every formula, and ask for a calculation.
     is_stale = reader.wb.calculation and reader.wb.calculation.fullCalcOnLoad
-    if is_stale and all(cells.get(place) == 0 for place in formulas):
-        cells |= dict.fromkeys(formulas, UNCALCULATED)
-    return _sheet(name, cells, merges, hidden)
+    if is_stale and all(cell == 0 for cell in formulas.values()):
+        for row, column in formulas:
+            rows[row][column] = UNCALCULATED
+    return _sheet(name, rows, merges, hidden)
+
+
+def _rows_and_merges(part: IO[bytes]) -> Iterator[ElementTree.Element]:
+    """Takes rows from the tree as it grows, which is quicker than an event for every element."""
+    builder = ElementTree.TreeBuilder()
+    tree, parser = builder.start("part", {}), ElementTree.XMLParser(target=builder)
+    while chunk := part.read(2**13):
+        parser.feed(chunk)
+        for rows in tree.iterfind(f"*/{_XLSX}sheetData"):
+            yield from rows[:-1]  # the last may be unfinished
+            del rows[:-1]
+    yield from parser.close().iter()
 
 
 def _xls_tabs(content: bytes) -> Iterator[_Tab]:
@@ -175,11 +192,14 @@ def _read_xls(tab: Any) -> Sheet:
                 return xlrd.error_text_from_code[cell.value]
         return float(cell.value) if cell.ctype == xlrd.XL_CELL_NUMBER else cell.value
 
-    lines = enumerate(tab.get_rows())
-    cells = {(r, c): value_of(cell) for r, line in lines for c, cell in enumerate(line)}
+    rows: _Rows = {}
+    for row, line in enumerate(tab.get_rows()):
+        for column, cell in enumerate(map(value_of, line)):
+            if cell != "":
+                _put(rows, row, column, cell)
     merges = [(range(top, stop), column) for top, stop, column, _ in tab.merged_cells]
     hidden = {row for row, settings in tab.rowinfo_map.items() if settings.hidden}
-    return _sheet(tab.name, {at: cell for at, cell in cells.items() if cell != ""}, merges, hidden)
+    return _sheet(tab.name, rows, merges, hidden)
 
 
 def _ods_tabs(package: ZipFile) -> Iterator[_Tab]:
@@ -198,14 +218,15 @@ def _read_ods(name: str, table: ElementTree.Element) -> Sheet:
             span = range(span.stop, span.stop + int(element.get(_TABLE + repeats, 1)))
             yield span, element
 
-    cells: _Cells = {}
-    merges, hidden = [], set[int]()
+    cells: _Rows = {}
+    merges, hidden, count = [], set[int](), 0
     for rows, line in spans(table.iter(f"{_TABLE}table-row"), "number-rows-repeated"):
         is_visible = line.get(f"{_TABLE}visibility", "visible") == "visible"
         for columns, element in spans(line, "number-columns-repeated"):
             if (cell := _ods_cell(element)) != "":
-                check_size(f"Sheet {name}", cells=len(cells) + len(rows) * len(columns))
-                cells |= {(row, column): cell for row in rows for column in columns}
+                check_size(f"Sheet {name}", cells=(count := count + len(rows) * len(columns)))
+                for row, column in product(rows, columns):
+                    _put(cells, row, column, cell)
                 hidden.update(() if is_visible else rows)
             if height := element.get(f"{_TABLE}number-rows-spanned"):
                 merges.append((range(rows.start, rows.start + int(height)), columns.start))
