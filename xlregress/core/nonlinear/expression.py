@@ -147,6 +147,11 @@ class Program:
                 self._steps.append((OPERATIONS[str(node.symbol)].calculate, operands))
             slot_of[node] = slots[node.symbol, operands]
         self._results = [slot_of[result] for result in results]
+        # Arrays are let go after their last use, so that the rest fit in a processor's cache.
+        last_use = {slot: step for step, (_, used) in enumerate(self._steps) for slot in used}
+        self._spent: list[list[int]] = [[] for _ in self._steps]
+        for slot in last_use.keys() - self._results:
+            self._spent[last_use[slot]].append(slot)
 
     def __len__(self) -> int:
         return len(self._steps)
@@ -154,8 +159,10 @@ class Program:
     def __call__(self, x: Floats, points: Floats) -> Floats:
         """An array indexed by point, expression and X. A point is a row of parameter values."""
         slots = [x, *points.T[:, :, np.newaxis], *self._constants]
-        for calculate, operands in self._steps:
+        for (calculate, operands), spent in zip(self._steps, self._spent, strict=True):
             slots.append(calculate(*[slots[operand] for operand in operands]))
+            for slot in spent:
+                slots[slot] = None
         values = np.empty((len(points), len(self._results), len(x)))
         for place, slot in enumerate(self._results):
             values[:, place] = slots[slot]
