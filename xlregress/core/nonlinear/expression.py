@@ -49,7 +49,8 @@ class Operation(NamedTuple):
 
 def nan_to_zero(values: Floats) -> Floats:
     """Derivatives with 0 for NaN, which is 0·∞ where a curve has reached its limit, as 0^b has."""
-    return np.where(np.isnan(values), 0.0, values)
+    is_nan = np.isnan(values)
+    return np.where(is_nan, 0.0, values) if np.count_nonzero(is_nan) else values
 
 
 OPERATIONS = {
