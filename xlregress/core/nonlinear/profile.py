@@ -5,6 +5,8 @@ follows τ = √(rise in the sum of squares / rise allowed), which is nearly str
 (Bates and Watts 1988, section 6.1).
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from xlregress.core.nonlinear.descent import Problem, lengths
@@ -13,6 +15,7 @@ from xlregress.core.nonlinear.search import SEARCH_BINS
 from xlregress.core.numbers import Floats, Indices
 
 # The most steps in a walk, and the most steps in the fit at each.
+_Effort: TypeAlias = tuple[int, int]
 _QUICK, _CAREFUL = (6, 10), (50, 60)
 # Long data is walked carefully on this many means of neighbours, and then quickly on all of it.
 _CAREFUL_BINS = 1000
@@ -34,7 +37,7 @@ def profile_limits(problem: Problem, minimum: Minimum, rise: float, searched: Fl
     straight, the other parameters may fit better in another valley, so those points are tried too.
     """
     walks = _Walks(problem, minimum, rise)
-    distances, _ = walks.run(*_QUICK, walks.wald, walks.wald_points, searched[:0])
+    distances, _ = walks.run(_QUICK, walks.wald, walks.wald_points, searched[:0], _NEARLY_WALD)
     weights = np.square(problem.root_weights)
     variation = weights @ np.square(problem.y - np.average(problem.y, weights=weights))
     is_straight = (np.abs(distances / walks.wald - 1) < _NEARLY_WALD).all()
@@ -43,9 +46,9 @@ def profile_limits(problem: Problem, minimum: Minimum, rise: float, searched: Fl
         other_sign = ((searched * minimum.values < 0) & problem.equation.keeps_sign).any(axis=1)
         starts = np.tile(minimum.values, (len(distances), 1))
         binned = _Walks(problem.binned(_CAREFUL_BINS), minimum, rise)
-        distances, points = binned.run(*_CAREFUL, walks.first_steps, starts, searched[~other_sign])
+        distances, points = binned.run(_CAREFUL, walks.first_steps, starts, searched[~other_sign])
         if len(problem.x) > _CAREFUL_BINS:
-            distances, _ = walks.run(*_QUICK, distances, points, searched[:0])
+            distances, _ = walks.run(_QUICK, distances, points, searched[:0])
     return walks.value_at(np.arange(len(distances)), distances).reshape(-1, 2)
 
 
@@ -80,20 +83,22 @@ class _Walks:
         return np.asarray(np.where(self._in_logs[walks], scaled, estimate + move))
 
     def run(
-        self, steps: int, fit_steps: int, first: Floats, starts: Floats, others: Floats
+        self, effort: _Effort, first: Floats, starts: Floats, others: Floats, leeway: float = np.inf
     ) -> tuple[Floats, Floats]:
         """The distance of each walk's limit, or NaN, and the last point that fitted well enough.
 
         This is Newton's method within a bracket, from the `first` distances that are not NaN.
+        All stop once a bracket shows any limit to be off Wald's by more than the share `leeway`.
         """
         at, starts, live = first.copy(), starts.copy(), np.flatnonzero(~np.isnan(first))
         far = np.where(self._in_logs, _FAR_IN_LOGS, _FAR * self.wald)
         furthest = np.where(self._in_logs, _FURTHEST_IN_LOGS, _FURTHEST * self.wald)
         inside, outside, limits = (np.full(len(at), value) for value in (0.0, np.inf, np.nan))
-        x = self._problem.x
+        x, (steps, fit_steps) = self._problem.x, effort
         places = np.union1d(x, (x[:-1] + x[1:]) / 2)
         for step in range(steps):
-            if not len(live):
+            nearest = self.wald.clip(inside, outside)
+            if not len(live) or (np.abs(nearest / self.wald - 1) > leeway).any():
                 break
             here = at[live]
             points, tau = self._best_fits(live, here, starts[live], others, fit_steps)
