@@ -192,6 +192,12 @@ def column_of(values):
     return [[None if value == "" else value] for value in values]
 
 
+def _split_formula(text):
+    """A formula's text and its numbers, in turn."""
+    parts = re.split(r"(\d+\.\d+)", text.removeprefix("="))
+    return [float(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
 def assert_same(shown, expected, digits=9, floor=1e-12):
     """A table on a page against rows from `evaluate`. A page shows an error as n/a."""
     assert len(shown) == len(expected), (shown, expected)
@@ -201,6 +207,9 @@ def assert_same(shown, expected, digits=9, floor=1e-12):
                 same = isinstance(cell, float | int) and math.isclose(
                     cell, wanted, rel_tol=10.0**-digits, abs_tol=floor
                 )
+            elif str(wanted).startswith("="):  # a curve's 15th digit depends on the processor
+                assert_same([_split_formula(cell)], [_split_formula(wanted)], digits=13)
+                continue
             else:
                 same = cell == ("n/a" if isinstance(wanted, CellError) else wanted)
             assert same, f"{cell!r} is not {wanted!r} in\n{shown_row}\n{expected_row}"
