@@ -334,3 +334,16 @@ def test_samples_in_the_columns_of_the_data_are_not_left_out(xlregress, rows, fl
     said = xlregress(*flags, "run.csv", "--y", "Signal", "--x", "Dose").out
     assert "4 pairs used, with X from 1 to 8; none left out." in said
     assert "taken as an unknown" not in said
+
+
+@pytest.mark.parametrize("readings", [["<LOD", "0.25"], ["0.25", "<LOD"]])
+def test_a_reading_below_a_limit_does_not_end_the_unknowns(xlregress, readings):
+    Path("run.csv").write_text("\n,".join(["Dose,Signal\n1,0.1\n2,0.2\n3,0.3\n4,0.4", *readings]))
+    results = records(xlregress("calibrate", "run.csv", "--json").tables["RESULTS"])
+    assert [row["Sample"] for row in results] == ["Row 6", "Row 7"]
+    assert results[readings.index("0.25")]["X"] == pytest.approx(2.5)  # the line is 0.1·x
+
+
+def test_readings_below_a_word_are_said_not_to_be_used(xlregress):
+    Path("run.csv").write_text("Dose,Signal\n1,0.1\n2,0.21\n3,0.3\n4,0.4\n,overflow\n,0.25\n")
+    assert 'from row 6 ("overflow") down' in xlregress("calibrate", "run.csv").out

@@ -16,7 +16,7 @@ from xlregress.files.numbers import check_no_logger_code, read_amounts, read_num
 from xlregress.files.references import block_of, resolve, split_sheet
 from xlregress.files.sheet import VALUE, Sheet, letters
 from xlregress.files.table import label_columns
-from xlregress.files.unknowns import find_own_rows, is_pair
+from xlregress.files.unknowns import find_own_rows
 from xlregress.reports.request import Variable
 from xlregress.wording import listed
 
@@ -80,14 +80,6 @@ class Data:
             check_no_logger_code(block, block.as_flag(), alike=self.y_block)
         self._note_hidden_rows(block)
         return block
-
-    def leave_out(self, samples: Block) -> None:
-        """Takes samples that lie in Y's own cells out of Y, where they would lack an X."""
-        y = self.y_block
-        if (samples.sheet, samples.columns) == (y.sheet, y.columns):
-            rows = {*samples.rows}.difference(samples.skipped_rows)
-            rows = {row for row in rows if not is_pair(y, row, self._table)}
-            self.y = self._variable(replace(y, skipped_rows=rows.union(y.skipped_rows)))
 
     def numbers(self, block: Block) -> Range:
         return read_amounts(block, self._marks)

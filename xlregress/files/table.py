@@ -79,7 +79,7 @@ def find_rows(table: Table) -> Table:
         check_fields(table, pairs, is_by_heading=named_row is not None)
         _check_ends_belong(table, rows, pairs)
     stop = max(top + 1, len(rows[:stop].rstrip("._")))
-    if re.search("[pm]", rows[stop:]):
+    if re.search("[pmh]", rows[stop:]):
         first = _find("[^._]", rows, stop)
         label = sheet.label(first) or sheet.text(first, table.x.columns[0])
         rest = f"what stands from row {first + 1} ({quoted(label)}) down"
@@ -136,7 +136,8 @@ def _past_harmless_words(table: Table, rows: str, top: int) -> tuple[str, list[i
         is_sample = is_sample or (is_first and not headings.is_units(sheet, row, table.columns))
         has_no_x = VALUE in kinds or all(sheet.kind(row, column) != TEXT for column in x)
         is_over_readings = row > last_pair and _OVER_HALVES.match(rows, row)
-        if is_sample and has_no_x and kinds.strip() != TEXT:
+        is_title = kinds.strip() == TEXT and not is_censored(sheet.text(row, y[0]))
+        if is_sample and has_no_x and not is_title:
             letters[row] = ord("h")
         elif is_over_readings and sheet.text(row, y[0]) in ("", sheet.text(top - 1, y[0])):
             letters[row] = ord("_")

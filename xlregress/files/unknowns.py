@@ -48,7 +48,7 @@ def _readings(block: Block, data: Table) -> Block | None:
         is_words, is_set_apart = not (VALUE in kinds or is_censored(text)), not sheet.kinds(row - 1)
         is_title = is_set_apart and sheet.kinds(row).strip() == TEXT
         is_heading = text == own_heading or (is_set_apart and headings.is_heading_row(sheet, row))
-        if kinds == {BLANK} or ((is_in_data or row in data.y.rows) and is_pair(block, row, data)):
+        if kinds == {BLANK} or ((is_in_data or row in data.y.rows) and _is_pair(block, row, data)):
             continue
         if is_words and is_heading:
             is_other = text != own_heading and (rows or block.heading_row is not None)
@@ -65,7 +65,7 @@ def _readings(block: Block, data: Table) -> Block | None:
     return replace(block, rows=span, skipped_rows={*span} - {*rows})
 
 
-def is_pair(block: Block, row: int, data: Table) -> bool:
+def _is_pair(block: Block, row: int, data: Table) -> bool:
     """In Y's column, whether the row has an X; in X's column, whether it has a Y."""
     for own, other in (data.y, data.x), (data.x, data.y):
         if own.sheet is block.sheet and set(block.columns) & set(own.columns):
