@@ -8,7 +8,7 @@ from xlregress.core.numbers import ignoring_float_errors
 from xlregress.errors import CellError, Refusal
 from xlregress.tables.table import Cells, ResultTable
 from xlregress.udfs import CATALOGUE
-from xlregress.udfs.declaration import Arguments, Extent
+from xlregress.udfs.declaration import Arguments, Extent, Function
 
 __all__ = ["CellError", "evaluate", "explain"]
 
@@ -31,14 +31,14 @@ def explain(name: str, *arguments: Argument, at: tuple[int, int] | None = None) 
 
 def shown(table: Cells) -> Values:
     """The cells, with each Refusal as the error that it shows."""
-    if Refusal not in set(map(type, chain.from_iterable(table))):
+    if {Refusal}.isdisjoint(map(type, chain.from_iterable(table))):
         return cast(Values, table)
     return [[cell.error if isinstance(cell, Refusal) else cell for cell in row] for row in table]
 
 
 @ignoring_float_errors
-def _run(name: str, given: Arguments) -> Cells:
-    result = CATALOGUE[name].body(given)
+def _run(function: Function, given: Arguments) -> Cells:
+    result = function.body(given)
     return result.to_cells() if isinstance(result, ResultTable) else result
 
 
@@ -51,7 +51,7 @@ def _answer(name: str, arguments: tuple[Argument, ...], decimal_separator: str) 
     cells = dict(zip(function.parameter_names, arguments, strict=False))
     given = Arguments(cells, decimal_separator)
     try:
-        return _run(function.name, given)
+        return _run(function, given)
     except Refusal as refusal:
         # A spill that collapsed would feed 0 to the formulas that read it.
         refusal.__traceback__ = None

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import numpy as np
+
 from tests.support.cells import column, value
 from xlregress.cells.cache import Cache, Key, content_key
 from xlregress.cells.fitted_data import fit_cells
@@ -29,6 +31,13 @@ def test_a_range_edited_in_place_is_read_again():
     assert value("REGINTERCEPT", y, x) is CellError.VALUE
 
 
+def test_a_long_array_edited_in_place_is_read_again():
+    y, x = np.zeros((20_000, 1)), np.arange(20_000.0)[:, np.newaxis]
+    assert value("POLYFIT_VALUE", y, x, 0.0, 0) == 0
+    y[10_000] = 20_000
+    assert value("POLYFIT_VALUE", y, x, 0.0, 0) == 1
+
+
 def test_one_changed_cell_anywhere_in_a_long_range_is_seen():
     x = column(range(3000))
     for row in range(0, 3000, 97):
@@ -38,7 +47,7 @@ def test_one_changed_cell_anywhere_in_a_long_range_is_seen():
 
 def test_the_least_recently_used_goes_when_the_bytes_run_out():
     cache = Cache(capacity=100)
-    size = 40 - len(Key(b"a").pieces[0])  # with its key, each takes 40 bytes
+    size = 40 - len(Key(b"a")[0])  # with its key, each takes 40 bytes
     cache.put(Key(b"a"), "first", size)
     cache.put(Key(b"b"), "second", size)
     cache.get(Key(b"a"))

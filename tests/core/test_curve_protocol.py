@@ -57,7 +57,10 @@ def test_slopes_are_derivatives(model):
         return (function(AT + step) - function(AT - step)) / (2 * step)
 
     assert curve.slope(AT) == pytest.approx(derivative(curve.value), rel=1e-6)
-    assert curve.slope_gradient(AT) == pytest.approx(derivative(curve.gradient), abs=1e-6)
+    slope, gradient, slope_gradient = curve.tangent(AT)
+    assert slope == pytest.approx(derivative(curve.value), rel=1e-6)
+    assert gradient == pytest.approx(curve.gradient(AT), rel=1e-12)
+    assert slope_gradient == pytest.approx(derivative(curve.gradient), abs=1e-6)
 
 
 def test_inverting_gives_x_back(model):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from xlregress.advice.finding import SIGNIFICANT, STRICT, Finding
 from xlregress.cells.pairs import Pairs
 from xlregress.core.error_in_x.estimate import Estimate, difference
 from xlregress.core.error_in_x.scatter import Scatter
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import Mask
 from xlregress.errors import Refusal
 from xlregress.tables.table import ResultTable

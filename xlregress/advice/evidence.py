@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from xlregress.advice.residuals import Residuals, sets_slope_alone
 from xlregress.advice.scatter import Scatter, examine_scatter
 from xlregress.cells.fitted_data import FittedData
 from xlregress.core.calibration.linearity import variance_ratio
+from xlregress.core.lazy import cached_property
 from xlregress.core.nonlinear.fit import FittedParameter, NonlinearFit
 from xlregress.core.numbers import Mask
 

@@ -8,28 +8,22 @@ from typing import Generic, TypeVar
 Entry = TypeVar("Entry")
 
 
-class Key:
-    """The arguments themselves, types included, and not a digest: two inputs cannot share one."""
+class Key(list[bytes]):
+    """The arguments themselves, types included, and not a digest: two inputs cannot share one.
 
-    __slots__ = ("_hash", "pieces")
+    They are kept in the pieces that pickle writes, since joining would copy every byte again.
+    """
+
+    write = list.append
 
     def __init__(self, *arguments: object) -> None:
-        # Pickle's own pieces are kept: joining them would copy every byte again.
-        self.pieces: list[bytes] = []
-        pickler = pickle.Pickler(self, protocol=5)
+        pickler = pickle.Pickler(self, 4)  # protocol 5 would hand over an array's own memory
         pickler.fast = True  # no table of repeated objects, so equal cells give equal bytes
         pickler.dump(arguments)
-        # A sample spreads the keys well enough; equality compares every byte.
-        self._hash = hash((self.pieces[0][:2048], self.pieces[-1][-256:]))
 
-    def write(self, piece: bytes) -> None:
-        self.pieces.append(bytes(piece))
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Key) and self.pieces == other.pieces
+    def __hash__(self) -> int:  # type: ignore[override]
+        """A sample spreads the keys well enough; equality compares every byte."""
+        return hash((self[0][:256], self[-1][-256:]))
 
 
 def content_key(*arguments: object) -> Key | None:
@@ -48,21 +42,24 @@ class Cache(Generic[Entry]):
         self.size = 0
         self._entries: OrderedDict[Key, tuple[Entry, int]] = OrderedDict()
         self._lock = threading.Lock()
+        self._newest: tuple[Key, Entry] | None = None
 
     def get(self, key: Key) -> Entry | None:
+        if (newest := self._newest) and newest[0] == key:  # as for most formulas of a sheet
+            return newest[1]
         with self._lock:
             found = self._entries.pop(key, None)
             if found is None:
                 return None
-            self._entries[key] = found
+            self._entries[key], self._newest = found, (key, found[0])
             return found[0]
 
     def put(self, key: Key, entry: Entry, size: int) -> None:
-        size += sum(map(len, key.pieces))
+        size += sum(map(len, key))
         with self._lock:
             if size > self.capacity or key in self._entries:
                 return
-            self._entries[key] = entry, size
+            self._entries[key], self._newest = (entry, size), (key, entry)
             self.size += size
             while self.size > self.capacity:
                 _, (_, freed) = self._entries.popitem(last=False)

@@ -1,7 +1,6 @@
 """From cells to one fitted model, which every table then shares."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from xlregress.cells.layout import Layout
 from xlregress.cells.pairs import Pairs, read_pairs
 from xlregress.cells.ranges import Argument
 from xlregress.core.curve import Family, FittedCurve
+from xlregress.core.lazy import cached_property
 from xlregress.core.model import Form, Model
 from xlregress.core.numbers import ignoring_float_errors, where
 from xlregress.wording import Label
@@ -52,19 +52,22 @@ class FittedData:
 
     def label(
         self, statistic: str, note: str = "", *, uncentred: bool = False, weighted: bool = True
-    ) -> Label:
+    ) -> str | Label:
         """The statistic's name, with a note on how it differs from the plain one."""
+        if self._is_plain and not note:
+            return statistic
         model, notes = self.model, [note] if note else []
         if uncentred and not model.form.intercept:
             notes.append("uncentred")
         if weighted and model.is_weighted:
             notes.append("weighted")
-        return Label(statistic, ", ".join(notes + self._scales))
+        scales = {"Y": self.form.y_transform, "X": self.form.x_transform}
+        notes += [each.applied_to(name) for name, each in scales.items() if not each.is_identity]
+        return Label(statistic, ", ".join(notes))
 
     @cached_property
-    def _scales(self) -> list[str]:
-        transforms = {"Y": self.form.y_transform, "X": self.form.x_transform}
-        return [each.applied_to(name) for name, each in transforms.items() if not each.is_identity]
+    def _is_plain(self) -> bool:
+        return self.form.intercept and not (self.form.is_transformed or self.model.is_weighted)
 
 
 @ignoring_float_errors

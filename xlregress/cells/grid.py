@@ -3,7 +3,6 @@
 import math
 import struct
 from collections.abc import Sequence
-from contextlib import suppress
 from decimal import Decimal
 from itertools import chain
 from numbers import Real
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from xlregress.cells import number_text
 from xlregress.cells.ranges import Argument, Place, Range
-from xlregress.core.numbers import Floats, Mask, where
+from xlregress.core.numbers import Floats, Mask, all_finite, where
 from xlregress.errors import CellError, Refusal
 from xlregress.wording import quoted
 
@@ -41,8 +40,10 @@ def flatten(name: str, argument: Argument) -> tuple[Sequence[object], tuple[int,
     if not isinstance(rows[0], _ROW_TYPES):
         return list(rows), (1, len(rows))
     if len(rows[0]) == 1:
-        with suppress(ValueError):
+        try:
             return [cell for (cell,) in rows], (len(rows), 1)
+        except ValueError:
+            pass
     if len(set(map(len, rows))) > 1:
         raise Refusal(f"The rows of {name} differ in length.")
     cells = list(chain.from_iterable(rows))
@@ -60,11 +61,11 @@ class Grid:
         self._cells: Sequence[object]
         self._cells, self.shape = flatten(name, argument)
         self.place = Place.of(name, argument, self.shape)
-        kinds = np.zeros(len(self._cells), dtype=np.int8)
+        kinds = np.zeros(len(self._cells), np.int8)
         values = _only_numbers(self._cells)
         if values is None:
             values = self._read_mixed(kinds)
-        self.all_numbers = np.count_nonzero(np.isfinite(values)) == len(values)
+        self.all_numbers = all_finite(values)
         if not self.all_numbers:
             kinds[np.isnan(values) & (kinds == NUMBER)] = MARKED_MISSING
             kinds[np.isinf(values)] = FAULT
@@ -152,8 +153,8 @@ def _only_numbers(cells: Sequence[object]) -> Floats | None:
     """The values of a range that holds only numbers. Of a long one, few cells' types are read."""
     if isinstance(cells, np.ndarray):
         return cells.copy()
-    if len(cells) < 16:
-        return np.array(cells) if all(type(cell) is float for cell in cells) else None
+    if len(cells) < 100:
+        return np.array(cells) if set(map(type, cells)) == {float} else None
     values = np.empty(len(cells))
     try:
         struct.pack_into(f"{len(cells)}d", values.data, 0, *cells)

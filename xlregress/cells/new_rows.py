@@ -6,7 +6,7 @@ import numpy as np
 
 from xlregress.cells.grid import Grid
 from xlregress.core.model import Form
-from xlregress.core.numbers import Floats, Mask, where
+from xlregress.core.numbers import Floats, Mask, all_finite, where
 from xlregress.core.transforms import Transform
 from xlregress.errors import CellError, Refusal
 
@@ -28,6 +28,8 @@ class NewRows:
     @property
     def gaps(self) -> dict[int, Refusal | None]:
         """Each row without an answer: its Refusal, or None if it is missing."""
+        if all_finite(self.values):
+            return {}
         unread = where(np.isnan(self.values[:, 0]))
         return {row: self.refusals.get(row) for row in unread if np.isnan(self.values[row]).all()}
 

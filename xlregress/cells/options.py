@@ -64,20 +64,24 @@ def whole_number(lowest: int, highest: float = math.inf) -> Callable[[str, objec
 
 
 def polynomial(lowest: int) -> Callable[[str, object], Polynomial]:
+    read_order = whole_number(lowest, HIGHEST_ORDER)
+
     def read(name: str, cell: object) -> Polynomial:
         if _is_words(cell):
             raise Refusal(
                 f"{name} is {quoted(str(cell))}, and here it must be a whole number. For a curve, "
                 "use CURVEFIT_TABLE and the other CURVEFIT functions."
             )
-        return Polynomial(whole_number(lowest, HIGHEST_ORDER)(name, cell))
+        return Polynomial(read_order(name, cell))
 
     return read
 
 
 def family(lowest: int) -> Callable[[str, object], Family]:
+    read_polynomial = polynomial(lowest)
+
     def read(name: str, cell: object) -> Family:
-        return read_curve(str(cell)) if _is_words(cell) else polynomial(lowest)(name, cell)
+        return read_curve(str(cell)) if _is_words(cell) else read_polynomial(name, cell)
 
     return read
 

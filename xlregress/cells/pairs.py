@@ -1,7 +1,6 @@
 """The pairs in known_y and known_x, their weights, and which of them a fit uses."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,13 +8,14 @@ from numpy.typing import NDArray
 
 from xlregress.cells.grid import BLANK, MARKED_MISSING, WORDS, Grid
 from xlregress.cells.layout import Layout, PairCells
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import Floats, Indices, Mask, ignoring_float_errors, out_of_range
 from xlregress.core.weighting import WeightRule
 from xlregress.errors import CellError, Refusal, mention
 from xlregress.wording import listed
 
 
-@dataclass(frozen=True)
+@dataclass
 class Pairs:
     """Every pair from below the headings to the last number, with NaN for what is missing."""
 
@@ -56,9 +56,9 @@ class Pairs:
 
     @cached_property
     def used(self) -> Mask:
-        return self.complete & (self.weights > 0)
+        return self.complete & (self.weights > 0.0)
 
-    @property
+    @cached_property
     def all_used(self) -> bool:
         return bool(np.count_nonzero(self.used) == len(self.x))
 

@@ -11,6 +11,7 @@ from xlregress.cells.grid import BLANK, NUMBER, WORDS, Grid
 from xlregress.cells.ranges import Argument
 from xlregress.core.calibration.standards import DEFAULT_TOLERANCES
 from xlregress.core.curve import Family
+from xlregress.core.lazy import cached_property
 from xlregress.core.nonlinear.named import NAMED_CURVES
 from xlregress.core.numbers import Floats
 from xlregress.core.polynomial.fit import HIGHEST_ORDER, Polynomial
@@ -31,7 +32,13 @@ class Parameter(Generic[Value]):
 
     def read(self, argument: Argument) -> Value:
         """The argument's meaning, or a Refusal."""
+        if argument is None and self.optional:
+            return self._default
         return self.reader(mention(self.name), argument)
+
+    @cached_property
+    def _default(self) -> Value:
+        return self.reader(mention(self.name), None)
 
 
 def _setting(

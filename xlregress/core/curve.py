@@ -10,12 +10,12 @@ does not.
 import math
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from xlregress.core.distributions import NO_TEST, FTest
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import EPSILON, Floats, Mask, column_norms, norm, ratio, square
 from xlregress.core.qr import triangle
 from xlregress.core.roots import bisect
@@ -118,8 +118,8 @@ class FittedCurve(Protocol):
         """
 
     @abstractmethod
-    def slope_gradient(self, x: Floats) -> Floats:
-        """The same as `gradient`, for the curve's slope."""
+    def tangent(self, x: Floats) -> tuple[Floats, Floats, Floats]:
+        """`slope`, `gradient`, and the same as `gradient` for the slope."""
 
     @abstractmethod
     def band_crossings(self, x: Floats, t: float, own_spread: Floats) -> tuple[Floats, Floats]:
@@ -136,6 +136,11 @@ class FittedCurve(Protocol):
         """How far the rounding of the data may have moved the quantities with these gradients."""
         factor = self.rounding_factor
         return column_norms(factor.dot(gradients[: factor.shape[1]]))
+
+    @cached_property
+    def largest_rounding(self) -> float:
+        """A bound on `data_rounding` for a gradient of length 1."""
+        return norm(self.rounding_factor.ravel())
 
     @cached_property
     def rounding_factor(self) -> Floats:
@@ -203,7 +208,7 @@ class FittedCurve(Protocol):
 
     # How well it fits
 
-    @property
+    @cached_property
     def df(self) -> int:
         return self.n - self.p
 

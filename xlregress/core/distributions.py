@@ -2,10 +2,11 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple, SupportsFloat
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
+from scipy.special import cython_special as one_number  # the same functions, with no arrays to make
 
 from xlregress.core.numbers import SMALLEST, Floats, Indices, ratio
 
@@ -26,7 +27,9 @@ def f_test(effect: float, df1: int, error: float, df2: int) -> FTest:
         return NO_TEST
     size = ratio(effect, error)
     f = size * size * df2 / df1
-    return FTest(f, df1, df2, f if math.isinf(f) else _flush(special.fdtrc(df1, df2, f)))
+    return FTest(
+        f, df1, df2, f if math.isinf(f) else _flush(one_number.fdtrc(float(df1), float(df2), f))
+    )
 
 
 def f_tail(f: Floats, df1: Floats | Indices, df2: int) -> Floats:
@@ -35,7 +38,7 @@ def f_tail(f: Floats, df1: Floats | Indices, df2: int) -> Floats:
 
 
 def two_sided_p(t: float, df: int) -> float:
-    return _flush(2 * special.stdtr(df, -abs(t)))
+    return _flush(2 * one_number.stdtr(float(df), -abs(t)))
 
 
 @lru_cache(maxsize=256)
@@ -54,9 +57,9 @@ def normal_quantile(two_sided_tail: float) -> float:
 
 
 def chi_squared_p(chi_squared: float, df: int) -> float:
-    return _flush(special.chdtrc(df, chi_squared))
+    return _flush(float(special.chdtrc(df, chi_squared)))
 
 
-def _flush(probability: SupportsFloat) -> float:
+def _flush(probability: float) -> float:
     """Spreadsheets hold no subnormal numbers."""
-    return 0.0 if float(probability) < SMALLEST else float(probability)
+    return 0.0 if probability < SMALLEST else probability

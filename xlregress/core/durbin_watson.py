@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 from scipy import special
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from xlregress.core.curve import FittedCurve
-from xlregress.core.numbers import Floats, extremes, norm, ratio
+from xlregress.core.numbers import Floats, norm, ratio
 
 EXACT_UP_TO = 300
 
@@ -15,7 +15,13 @@ EXACT_UP_TO = 300
 _STEP = 0.125
 _ALONG = np.arange(0, 65, _STEP)
 _SINH, _COSH = np.sinh(_ALONG), np.cosh(_ALONG)
-_TOWARDS_BRANCH_POINT = 1 / (1 + np.exp(np.linspace(-8, 24, 65)))
+# The saddle lies between the pole at 0 and the branch point at 1, and for m factors
+# at least 1/(m + 2) from each.
+_CANDIDATES = 1 / (1 + np.exp(np.linspace(-6, 6, 25)))[:, np.newaxis]
+_LOG_CANDIDATES = np.log(_CANDIDATES[:, 0])
+_MINUS_HALVES = np.full(EXACT_UP_TO + 2, -0.5)
+# The covariance of the steps between independent errors. LAPACK reads only the upper triangle.
+_OF_STEPS = 2 * np.eye(EXACT_UP_TO, order="F") - np.eye(EXACT_UP_TO, k=1, order="F")
 
 
 def statistic(curve: FittedCurve) -> float:
@@ -30,36 +36,36 @@ def probability(curve: FittedCurve, observed: float) -> float:
     if curve.n > EXACT_UP_TO:
         return _by_beta(steps, curve.df, observed)
     # The statistic is distributed as Σλz²/Σz², for these eigenvalues λ and normal z.
-    size = curve.n - 1
-    form = (-steps.T).dot(steps)
-    form.ravel()[:: size + 1] += 2  # the diagonal
-    form.ravel()[1 :: size + 1] -= 1  # the one above it: LAPACK reads only the upper triangle
-    excess = lapack.dsyevd(form, compute_v=False)[0][-curve.df :] - observed
-    if excess[-1] < 1e-14:
+    form = blas.dsyrk(-1.0, steps.T, 1.0, _OF_STEPS[: curve.n - 1, : curve.n - 1])
+    excess = lapack.dsterf(*lapack.dsytrd(form, overwrite_a=True)[1:3])[0][-curve.df :] - observed
+    lowest, highest = excess.item(0), excess.item(-1)
+    if highest < 1e-14:
         return 1.0
-    if excess[0] > -1e-14:
+    if lowest > -1e-14:
         return 0.0
-    return _chance_negative(excess) if excess.sum() > 0 else 1 - _chance_negative(-excess)
+    if excess.sum() > 0:
+        return _chance_negative(excess / -lowest)
+    return 1 - _chance_negative(excess / -highest)
 
 
 def _chance_negative(factors: Floats) -> float:
     """P(Σaz² < 0), by inverting the moment generating function along a line through its saddle.
 
-    On that line the integrand hardly oscillates, so a small P keeps its relative accuracy.
+    On that line the integrand hardly oscillates, so a small P keeps its relative accuracy. The
+    lowest factor must be −1.
     """
-    candidates = _TOWARDS_BRANCH_POINT / -extremes(factors)[0]
-    bases = 1 + candidates[:, np.newaxis] * factors
-    log_moments = -0.5 * np.log(bases).sum(axis=1)
-    best = (log_moments - np.log(candidates)).argmin()
-    saddle, rates = candidates.item(best), factors / bases[best]
-    width = 1 / math.sqrt(rates.dot(rates) / 2 + 1 / saddle**2)
+    bases = 1.0 + _CANDIDATES.dot(factors[np.newaxis])
+    log_moments = np.log(bases).dot(_MINUS_HALVES[: len(factors)])
+    best = (log_moments - _LOG_CANDIDATES).argmin()
+    pole = 1 / _CANDIDATES.item(best)  # it turns the integrand as two more factors would
+    rates = np.concatenate((factors / bases[best], (pole, pole)))
+    width = math.sqrt(2 / rates.dot(rates))
 
     points = math.ceil((5 + 120 / len(factors)) / _STEP)
-    height = width * _SINH[:points]
-    turns = rates[:, np.newaxis] * height
-    size = (1 + turns * turns).prod(axis=0) ** -0.25 / np.hypot(saddle, height)
-    terms = size * np.cos(0.5 * np.arctan(turns).sum(axis=0) + np.arctan(height / saddle))
-    integral = float(terms.dot(_COSH[:points]) - terms[0] / 2) * width * _STEP / math.pi
+    turns = (width * rates)[:, np.newaxis].dot(_SINH[np.newaxis, :points])
+    angles = _MINUS_HALVES[: len(rates)].dot(np.arctan(turns))
+    terms = np.cos(angles) / np.sqrt(np.sqrt((1.0 + turns * turns).prod(axis=0)))
+    integral = (float(terms.dot(_COSH[:points])) - 0.5) * pole * width * _STEP / math.pi
     return min(max(math.exp(log_moments[best]) * integral, 0.0), 1.0)
 
 

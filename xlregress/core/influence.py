@@ -1,12 +1,12 @@
 """What leaving each pair out would change."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from xlregress.core.curve import FittedCurve
 from xlregress.core.distributions import t_quantile
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import Floats, norm, where
 
 

@@ -1,12 +1,11 @@
 """Which X values are the same: 0.3 and 0.1 + 0.2 are one level."""
 
 import math
-from functools import cached_property
 from itertools import pairwise
-from typing import cast
 
 import numpy as np
 
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import Floats, Indices, Mask
 
 
@@ -34,27 +33,23 @@ class Levels:
         order = self.x.argsort()
         ordered = self.x[order]
         gaps = ordered[1:] - ordered[:-1]
-        starts = gaps > 0
-        widest_ulp = math.ulp(max(-ordered[0], ordered[-1]))
-        close = (starts & (gaps <= 4 * widest_ulp)).nonzero()[0]
-        if len(close):
-            starts[close] = ~same_level(ordered[close], ordered[close + 1])
-        index = np.zeros(len(order), dtype=np.intp)
-        index[order[1:]] = starts.cumsum()
+        starts = gaps > 4 * math.ulp(max(-ordered.item(0), ordered.item(-1)))
+        if np.count_nonzero(starts) < np.count_nonzero(gaps):
+            close = gaps.astype(bool) & ~starts
+            starts[close] = ~same_level(ordered[:-1][close], ordered[1:][close])
+        index = np.zeros(len(order), np.intp)
+        index[order[1:]] = np.add.accumulate(starts.astype(np.intp))
         return index
 
     @cached_property
     def count(self) -> int:
-        return int(self.index[self.x.argmax()]) + 1
+        return self.index.item(self.x.argmax()) + 1
 
-    def surely_more_than(self, count: int) -> bool:
-        """Whether a glance at a few pairs shows more levels than this."""
-        glimpsed = sorted(set(self.x[:: len(self.x) // 16 + 1].tolist()))
-        return sum(high - low > 1e-9 * abs(high) for low, high in pairwise(glimpsed)) >= count
+    def surely_differ(self, pairs: list[int]) -> bool:
+        """Whether a glance shows each of these pairs to be at a level of its own."""
+        ordered = sorted(map(self.x.item, pairs))
+        return all(high - low > 1e-9 * abs(high) for low, high in pairwise(ordered))
 
     def informative(self, intercept: bool) -> int:
         """How many coefficients these levels can settle. Through the origin, X = 0 settles none."""
         return self.count if intercept else self.count - (not self.x.all())
-
-    def sums(self, values: Floats) -> Floats:
-        return cast(Floats, np.bincount(self.index, values))

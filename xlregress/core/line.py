@@ -25,7 +25,7 @@ def line_sums(line: Model) -> LineSums:
 
     # The second orthonormal polynomial is x − x̄ divided by this length, whose sign it shares.
     x_length = rescale(float(design.r[1, 1]), design.x_exponent + design.root_weight_exponent)
-    effect = float(fit.effects[1])
+    effect = fit.effects[1]
     r = math.copysign(math.sqrt(fit.r_squared), math.copysign(1, design.r[1, 1]) * effect)
     sxy = product(x_length, effect) if effect else 0.0
     return LineSums(mean(line.x), mean(line.y), square(x_length), square(fit.total_length), sxy, r)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -11,12 +11,14 @@ from xlregress.core import anova, durbin_watson
 from xlregress.core.curve import Family
 from xlregress.core.distributions import NO_TEST, FTest, t_quantile
 from xlregress.core.influence import Influence
+from xlregress.core.lazy import cached_property
 from xlregress.core.levels import Levels, beyond
 from xlregress.core.numbers import (
     SMALLEST,
     Floats,
     Indices,
     Mask,
+    all_finite,
     extremes,
     out_of_range,
 )
@@ -168,7 +170,8 @@ class Model:
 
     def _on_fitted_scale(self, x: Floats) -> Floats:
         values = self.curve.value(x)
-        values[np.isinf(x) | (np.isnan(values) & ~np.isnan(x))] = np.inf
+        if not (all_finite(x) and all_finite(values)):
+            values[np.isinf(x) | (np.isnan(values) & ~np.isnan(x))] = np.inf
         return values
 
     def fitted_and_residuals(self, pairs: Indices | slice = slice(None)) -> tuple[Floats, Floats]:
@@ -192,7 +195,7 @@ class Model:
             return given
         if self.rule is not None:
             return self.rule.at(x, y)
-        return np.full(len(x), self.weights[0] if self.has_equal_weights else np.nan)
+        return self.weights[:1].repeat(len(x)) if self.has_equal_weights else x * np.nan
 
     def predict(
         self, x: Floats, confidence: float = 0.95, k: float = 1, new_weights: Floats | None = None
@@ -203,7 +206,7 @@ class Model:
         fitted = y_scale.to_user(centre)
         spread = curve.spread(at)
         spread[np.isinf(centre)] = np.inf
-        if self.form.order is not None:
+        if self.form.order is not None and len(x) and not extremes(spread)[0] >= SMALLEST:
             spread[~(spread >= SMALLEST) & (np.abs(at) > 0)] = np.inf
         own_spread = k**-0.5 / np.sqrt(self.new_weights(x, fitted, new_weights))
         with_own = np.hypot(own_spread, spread)

@@ -6,7 +6,10 @@ given: it is beyond a double's range, or has no back-transform.
 
 import math
 import sys
-from typing import TypeAlias
+from collections.abc import Callable
+from contextvars import Context
+from functools import wraps
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +21,26 @@ Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
 EPSILON = sys.float_info.epsilon
-SMALLEST = sys.float_info.min
+SMALLEST, LARGEST = sys.float_info.min, sys.float_info.max
 
-# Overflow and 0/0 are how the marks arise, so they are no cause for a warning. The ways into the
-# core apply this: formulas, fitting, tables, advice and reports.
-ignoring_float_errors = np.errstate(all="ignore")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numpy keeps this setting in the context. Copying one is five times as quick as `np.errstate`.
+_IGNORING = Context()
+_IGNORING.run(np.seterr, all="ignore")
+
+
+def ignoring_float_errors(function: Function) -> Function:
+    """Overflow and 0/0 are how the marks arise, so they are no cause for a warning.
+
+    The ways into the core apply this: formulas, fitting, tables, advice and reports.
+    """
+
+    @wraps(function)
+    def ignoring(*arguments: Any, **named: Any) -> Any:
+        return _IGNORING.copy().run(function, *arguments, **named)
+
+    return cast(Function, ignoring)
 
 
 def out_of_range(reason: str) -> Refusal:
@@ -74,6 +92,11 @@ def where(condition: Mask) -> list[int]:
     return indices
 
 
+def all_finite(values: Floats) -> bool:
+    """A search among bytes is three times as quick as `all` on a few values."""
+    return False not in np.isfinite(values).tobytes()
+
+
 def extremes(values: Floats) -> tuple[float, float]:
     """The lowest and the highest value. Finding their places is quicker than `min` and `max`."""
     return values.item(values.argmin()), values.item(values.argmax())
@@ -97,5 +120,5 @@ def norm(values: Floats) -> float:
 
 
 def column_norms(matrix: Floats) -> Floats:
-    result: Floats = np.hypot.reduce(matrix, axis=0, initial=0.0)
+    result: Floats = np.hypot.reduce(matrix)
     return result

@@ -33,6 +33,8 @@ def bisect(
     at_lower, at_upper = np.sign(function(lower)), np.sign(function(upper))
     below, above = _ranks(lower), _ranks(upper)
     for _ in range(8 if stacks and lower.size <= _FEW_ROOTS else 0):
+        if not (below + 1 < above).any():
+            break
         width = (above - below).view(np.uint64)  # may wrap round, which the view undoes
         part = (width >> np.uint64(8)) + np.uint64(1)
         offsets = np.minimum(np.multiply.outer(_PARTS, part), width).view(np.int64)

@@ -1,11 +1,11 @@
 """The pairs as the solver sees them: on the fitted scale, with positive weights."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from xlregress.core.lazy import cached_property
 from xlregress.core.levels import Levels
 from xlregress.core.numbers import Floats, extremes
 
@@ -24,7 +24,7 @@ class Coordinate(NamedTuple):
         return Coordinate(values, rounding, self.origin)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sample:
     x: Coordinate
     y: Coordinate

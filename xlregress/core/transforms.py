@@ -162,6 +162,8 @@ class Scale:
         return np.where(lost & ~np.isnan(values), np.inf, user)
 
     def limits_to_user(self, lower: Floats, upper: Floats) -> tuple[Floats, Floats]:
+        if self.transform.is_identity:
+            return lower, upper
         limits = self.to_user(lower), self.to_user(upper)
         return (limits[1], limits[0]) if self.transform.reverses else limits
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from xlregress.cells import parameters
 from xlregress.cells.fitted_data import FittedData
 from xlregress.core.calibration.standards import Tolerances
+from xlregress.core.lazy import cached_property
 from xlregress.core.model import Form
 from xlregress.core.polynomial.fit import LINE
 from xlregress.errors import Refusal

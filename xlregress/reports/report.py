@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -13,6 +12,7 @@ from xlregress.advice import Context, Finding, advise
 from xlregress.advice.notes import data_notes, row_notes
 from xlregress.cells.pairs import Pairs
 from xlregress.core.calibration.standards import Tolerances
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import Mask, ignoring_float_errors
 from xlregress.errors import Refusal
 from xlregress.reports.blocks import Block, Chart, Charts, Formats, Remark, Sections, listing

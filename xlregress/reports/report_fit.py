@@ -1,13 +1,13 @@
 """The fit that a report is about."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from xlregress.cells import parameters
 from xlregress.cells.fitted_data import FittedData, fit_cells
 from xlregress.core.curve import Family
+from xlregress.core.lazy import cached_property
 from xlregress.core.nonlinear.fit import NonlinearFit
 from xlregress.core.polynomial.rounding import Rounded, rounded_polynomial
 from xlregress.reports.blocks import Block, Note, Remark, listing

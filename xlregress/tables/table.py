@@ -4,13 +4,14 @@ import gc
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Self, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlregress.core.numbers import SMALLEST, Floats, Mask, out_of_range, where
+from xlregress.core.lazy import cached_property
+from xlregress.core.numbers import LARGEST, SMALLEST, Floats, Mask, out_of_range, where
 from xlregress.errors import CellError, Refusal
 from xlregress.tables.reasons import BEYOND_RANGE
 from xlregress.wording import Label, percent
@@ -37,10 +38,15 @@ def number(value: float, why_undefined: str, why_infinite: str = BEYOND_RANGE) -
 def numbers(
     values: Iterable[float], why_undefined: str, why_infinite: str = BEYOND_RANGE
 ) -> list[Result]:
-    return [
-        float(v) if SMALLEST <= abs(v) < math.inf else number(v, why_undefined, why_infinite)
-        for v in values
-    ]
+    return _as_cells(list(map(float, values)), why_undefined, why_infinite)
+
+
+def _as_cells(cells: list[Any], why_undefined: str, why_infinite: str) -> list[Result]:
+    """Turns a list of floats into cells, in place."""
+    for row, value in enumerate(cells):
+        if not SMALLEST <= abs(value) <= LARGEST:
+            cells[row] = number(value, why_undefined, why_infinite)
+    return cells
 
 
 @dataclass(slots=True)
@@ -91,12 +97,12 @@ class Column:
 
     def cells(self) -> list[Result]:
         cells: list[Result]
-        if self.is_text:
+        if self.values.dtype.hasobject:
             cells = self.values.tolist()
             for row, note in enumerate(self.notes):
                 cells[row] = f"{cells[row]} ({note})" if note else cells[row]
         elif len(self.values) < 16:  # quicker one by one
-            cells = numbers(self.values.tolist(), self.why_undefined, self.why_infinite)
+            cells = _as_cells(self.values.tolist(), self.why_undefined, self.why_infinite)
         else:
             cells = (self.values + 0.0).tolist()
             no_value, no_room = undefined(self.why_undefined), out_of_range(self.why_infinite)
@@ -190,7 +196,7 @@ class ResultTable:
     def to_cells(self) -> Cells:
         """The heading row, then the rows, as a formula shows them."""
         headings: list[Result] = [str(column.heading) for column in self.columns.values()]
-        columns = [column.cells() for column in self.columns.values()]
+        columns = list(map(Column.cells, self.columns.values()))
         # The cycle collector would search a million new rows over and over, and they hold no cycle.
         was_collecting = gc.isenabled()
         gc.disable()

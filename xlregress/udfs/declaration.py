@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias, TypeVar
 
 from xlregress.cells.fitted_data import FittedData, fit_cells
@@ -11,6 +10,7 @@ from xlregress.cells.layout import Layout
 from xlregress.cells.parameters import DATA, MODEL, Parameter
 from xlregress.cells.ranges import Argument
 from xlregress.core.curve import Family
+from xlregress.core.lazy import cached_property
 from xlregress.tables.table import Cells, ResultTable
 
 Value = TypeVar("Value")

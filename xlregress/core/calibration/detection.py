@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.calibration.inversion import steepness
+from xlregress.core.calibration.inversion import steepness_and_spread
 from xlregress.core.distributions import t_quantile
 from xlregress.core.model import Form, Model
 from xlregress.core.numbers import Floats
@@ -29,7 +29,8 @@ class Limits(NamedTuple):
 
 def slope_is_established(line: Model) -> bool:
     curve = line.curve
-    return curve.df > 0 and bool(steepness(curve, np.zeros(1), t_quantile(0.05, curve.df))[0] > 0)
+    steepness, _ = steepness_and_spread(curve, np.zeros(1), t_quantile(0.05, curve.df))
+    return curve.df > 0 and bool(steepness[0] > 0)
 
 
 def detection_limits(

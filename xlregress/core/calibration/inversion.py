@@ -76,12 +76,18 @@ def invert(model: Model, readings: Floats) -> Inversion:
     return Inversion(x, intervals.status[interval])
 
 
-def steepness(curve: FittedCurve, x: Floats, t: float) -> Floats:
-    """The size of the slope at each X; NaN if it is within t standard errors, or rounding, of 0."""
-    gradients, size = curve.slope_gradient(x), np.abs(curve.slope(x))
-    doubt = np.fmax(t * curve.s * column_norms(gradients), curve.data_rounding(gradients))
+def steepness_and_spread(curve: FittedCurve, x: Floats, t: float) -> tuple[Floats, Floats]:
+    """The size of the slope at each X, and the curve's spread there.
+
+    The size is NaN if it is within t standard errors, or rounding, of 0.
+    """
+    slope, gradient, of_slope = curve.tangent(x)
+    size = np.abs(slope)
+    doubt = t * curve.s * column_norms(of_slope)
+    if not t * curve.s > curve.largest_rounding:
+        doubt = np.fmax(doubt, curve.data_rounding(of_slope))
     size[size <= doubt] = np.nan
-    return size
+    return size, column_norms(gradient)
 
 
 @once_for_each_model

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlregress.core.calibration.inversion import invert, steepness
+from xlregress.core.calibration.inversion import invert, steepness_and_spread
 from xlregress.core.calibration.standards import Tolerances
 from xlregress.core.calibration.verdict import replicates_differ, verdict
 from xlregress.core.distributions import t_quantile
@@ -45,13 +45,14 @@ def estimate_unknowns(
     replicates, mean, mean_reading = _means(readings, model.y_scale)
     found, status = invert(model, mean)
     x, t = x_scale.to_user(found), t_quantile(1 - confidence, curve.df)
-    slope, own_weights = steepness(curve, found, t), model.new_weights(x, mean_reading, new_weights)
+    slope, spread = steepness_and_spread(curve, found, t)
+    own_weights = model.new_weights(x, mean_reading, new_weights)
     flat, differ = np.isnan(slope), replicates_differ(model, readings, replicates, own_weights)
     each_sample = map(np.ndarray.tolist, (status, x, replicates, flat, differ))
     status[:] = list(map(partial(verdict, model, tolerances), *each_sample))
 
     own_spread = np.reciprocal(np.sqrt(replicates) * np.sqrt(own_weights))
-    error = curve.s * np.hypot(own_spread, curve.spread(found)) / slope
+    error = curve.s * np.hypot(own_spread, spread) / slope
     error[np.isnan(own_spread)] = np.nan
     if exact:
         own_spread[flat] = np.nan
@@ -82,5 +83,6 @@ def standard_addition(line: Model, confidence: float) -> Amount:
     crossing = invert(line, np.zeros(1)).x
     t = t_quantile(1 - confidence, curve.df)
     x = -float(crossing[0]) + 0.0
-    error = float((curve.s * curve.spread(crossing) / steepness(curve, crossing, t))[0])
+    slope, spread = steepness_and_spread(curve, crossing, t)
+    error = float((curve.s * spread / slope)[0])
     return Amount(x, error, x - t * error, x + t * error)

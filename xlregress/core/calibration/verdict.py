@@ -55,7 +55,7 @@ def _span_of_standards(model: Model, tolerances: Tolerances) -> Span:
     levels, x = model.curve.sample.levels, model.x
     _, errors = back_calculate(model, x, model.y, np.ones(len(x), dtype=bool))
     passed = passes(model, x, errors, tolerances).astype(np.float64)
-    good = 2 * levels.sums(passed) >= np.bincount(levels.index)
+    good = 2 * np.bincount(levels.index, passed) >= np.bincount(levels.index)
     if 2 * good.sum() < levels.informative(intercept=False):
         return Span(math.nan, math.nan, Basis.STANDARDS, is_empty=True)
     passing = x[good[levels.index]]

@@ -1,11 +1,11 @@
 """An equation in x and its free parameters, with every derivative that fitting needs."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
 
+from xlregress.core.lazy import cached_property
 from xlregress.core.nonlinear.expression import ZERO, Node, Program, derivative, substitute
 from xlregress.core.numbers import Floats, Mask
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from xlregress.core.curve import Estimate, FittedCurve
 from xlregress.core.distributions import t_quantile
 from xlregress.core.formula import FEWEST_DIGITS, print_tolerance
+from xlregress.core.lazy import cached_property
 from xlregress.core.nonlinear import parser, shape
 from xlregress.core.nonlinear.descent import Problem, lengths
 from xlregress.core.nonlinear.expression import Program, nan_to_zero
@@ -122,8 +122,9 @@ class NonlinearFit(FittedCurve):
         by_parameter = self._calculate(self._equation.gradient, x.ravel())
         return (self._root.T @ by_parameter).reshape(self.p, *x.shape)
 
-    def slope_gradient(self, x: Floats) -> Floats:
-        return self._root.T @ self._calculate(self._equation.slope_gradient, x)
+    def tangent(self, x: Floats) -> tuple[Floats, Floats, Floats]:
+        of_slope = self._root.T @ self._calculate(self._equation.slope_gradient, x)
+        return self.slope(x), self.gradient(x), of_slope
 
     @property
     def residuals(self) -> Floats:

@@ -22,7 +22,7 @@ def steps_to_band(
     terms, at = design.order + 1, design.scale_x(x)
     rise = np.array([polynomial.taylor(at, power) for power in range(terms)])
     rise[0] = 0.0
-    band = reach * design.orthonormal_taylor(x, terms)
+    band = reach * design.orthonormal_taylor(x)
     gap = np.zeros((2 * terms - 1, len(x)))
     for power in range(terms):
         gap[power : power + terms] += rise[power] * rise - (band[:, [power]] * band).sum(axis=0)

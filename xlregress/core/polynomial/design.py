@@ -6,17 +6,19 @@ X values lie. X and the weights are scaled by powers of two, which loses nothing
 """
 
 import math
-from functools import cached_property, partial
+from functools import partial, reduce
+from operator import mul
+from typing import cast
 
 import numpy as np
 
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import (
     Floats,
     column_norms,
     exponent_of,
     extremes,
     inaccurate,
-    norm,
     out_of_range,
     rescale_all,
     where,
@@ -39,7 +41,6 @@ class Design:
         self.sample, self.order, self.intercept = sample, order, intercept
         self.first_power = 0 if intercept else 1
         self.n, self.p = len(sample.weights), order + 1 - self.first_power
-        self._require_enough_levels()
 
         x = sample.x.values
         lowest, highest = extremes(x)
@@ -63,10 +64,7 @@ class Design:
         self.q: Floats = self.r_inverse.T.dot(columns)
 
     def _require_enough_levels(self) -> None:
-        levels = self.sample.levels
-        if levels.surely_more_than(self.p):
-            return
-        if (have := levels.informative(self.intercept)) < self.p:
+        if (have := self.sample.levels.informative(self.intercept)) < self.p:
             kind = "distinct X values" if self.intercept else "distinct X values other than 0"
             advice = "Lower the order or add data." if self.p > 2 else "Add data at other X values."
             raise out_of_range(
@@ -76,48 +74,48 @@ class Design:
 
     def _leja_basis(self) -> tuple[list[float], Floats]:
         """Each node is the X at which the weighted basis polynomial before it is largest."""
-        nodes = [] if self.intercept else [0.0]
+        nodes, pivots = [] if self.intercept else [0.0], list[int]()
         columns = np.empty((self.p, self.n))
-        columns[0] = self.root_weights if self.intercept else self.root_weights * self.x
+        column = self.root_weights if self.intercept else self.root_weights * self.x
         for k in range(self.p):
-            pivot = np.abs(columns[k]).argmax()
-            if not abs(columns[k, pivot]) > _SMALLEST_PIVOT:
+            if k:
+                nodes.append(self.x.item(pivots[-1]))
+                column = column * (self.x - nodes[-1])
+            columns[k] = column
+            pivots.append(int(np.abs(column).argmax()))
+            if not abs(column.item(pivots[-1])) > _SMALLEST_PIVOT:
+                self._require_enough_levels()
                 raise inaccurate()
-            if k + 1 < self.p:
-                nodes.append(float(self.x[pivot]))
-                np.multiply(columns[k], self.x - nodes[-1], out=columns[k + 1])
+        if not self.sample.levels.surely_differ(pivots):
+            self._require_enough_levels()
         return nodes, columns
 
     @property
     def condition(self) -> float:
         """Of the basis, with its columns scaled to length 1."""
-        return math.sqrt(self.p) * norm((column_norms(self.r) * self.r_inverse.T).ravel())
+        lengths = map(math.hypot, *self.r.tolist()), map(math.hypot, *self.r_inverse.T.tolist())
+        return math.sqrt(self.p) * math.hypot(*map(mul, *lengths))
 
     def scale_x(self, x: Floats) -> Floats:
         return np.ldexp(x, -self.x_exponent)
 
     def orthonormal(self, x: Floats) -> Floats:
         """Row k holds orthonormal polynomial k at each X."""
-        return self._from_basis(elementwise(partial(newton.basis, self.nodes), self.scale_x(x)))
+        return self.from_basis(elementwise(partial(newton.basis, self.nodes), self.scale_x(x)))
 
-    def orthonormal_slopes(self, x: Floats) -> Floats:
-        """The derivatives of `orthonormal`, by the unscaled X."""
-        slopes = elementwise(partial(newton.basis_slopes, self.nodes), self.scale_x(x))
-        return self._from_basis(slopes, -self.x_exponent)
-
-    def orthonormal_taylor(self, x: Floats, terms: int) -> Floats:
+    def orthonormal_taylor(self, x: Floats) -> Floats:
         """Element [k, j] is orthonormal polynomial k's coefficient of δʲ, for δ in scaled X."""
-        table = newton.basis_taylor(self.nodes, self.scale_x(x), terms)
-        return self._from_basis(table.reshape(len(table), -1)).reshape(self.p, terms, -1)
+        table = np.array(newton.basis_taylor(self.nodes, self.scale_x(x)))
+        return self.from_basis(table.reshape(len(table), -1)).reshape(self.p, len(table), -1)
 
-    def _from_basis(self, rows: Floats, exponent: int = 0) -> Floats:
+    def from_basis(self, rows: Floats, exponent: int = 0) -> Floats:
+        """Rows for the orthonormal polynomials, times 2^exponent, from those for the basis."""
         combined = self.r_inverse.T.dot(rows[self.first_power :])
         return rescale_all(combined, exponent - self.root_weight_exponent)
 
     @cached_property
     def rough_leverage(self) -> Floats:
-        result: Floats = np.einsum("kn,kn->n", self.q, self.q)
-        return result
+        return cast(Floats, reduce(np.add, self.q * self.q))
 
     @cached_property
     def nearly_fixed(self) -> list[int]:
@@ -127,7 +125,7 @@ class Design:
     @cached_property
     def one_minus_leverage(self) -> Floats:
         """1 − h, to full relative accuracy. It is 0 where the curve must pass through the pair."""
-        one_minus_leverage = 1 - self.rough_leverage
+        one_minus_leverage = 1.0 - self.rough_leverage
         for index in self.nearly_fixed:
             rest = self.sample.without(index) if self.n > self.p else None
             if rest is None or rest.levels.informative(self.intercept) < self.p:

@@ -4,12 +4,18 @@ The error-free sum is Knuth's, the product Dekker's, and the extraction in `sum_
 Rump, Ogita and Oishi. `longdouble` is no substitute: on Windows it is a double.
 """
 
-from typing import Any, Generic
+from typing import Any, TypeAlias
 
-from xlregress.core.numbers import Floats, exponent_of, largest_size, rescale
-from xlregress.core.polynomial.elementwise import Real
+import numpy as np
+
+from xlregress.core.numbers import Floats
+from xlregress.core.polynomial.elementwise import BLOCK, Real
+
+Factor: TypeAlias = tuple[Real, Real | float, Real, Real]
+"""A double-double, then its high part as two numbers of 26 bits each, whose products are exact."""
 
 _SPLITTER = 2.0**27 + 1
+_ONES = np.ones(BLOCK)
 
 
 def two_sum(first: Real, second: Real | float) -> tuple[Real, Real]:
@@ -19,42 +25,33 @@ def two_sum(first: Real, second: Real | float) -> tuple[Real, Real]:
     return total, (first - (total - from_second)) + (second - from_second)
 
 
-def _halves(value: Any) -> tuple[Any, Any]:
-    """Two numbers of 26 bits each, whose products are exact."""
-    stretched = value * _SPLITTER
-    top = stretched - (stretched - value)
-    return top, value - top
+def factor(high: Real, low: Real | float) -> Factor[Real]:
+    """The double-double, split once for use in several products."""
+    stretched = high * _SPLITTER
+    top = stretched - (stretched - high)
+    return high, low, top, high - top
 
 
-class Factor(Generic[Real]):
-    """A double-double, split once for use in several products."""
-
-    __slots__ = ("bottom", "high", "low", "top")
-
-    def __init__(self, high: Real, low: Real | float) -> None:
-        self.high: Real = high
-        self.low: Real | float = low
-        self.top, self.bottom = _halves(high)
-
-    def times(self, high: Real | float, low: Real | float) -> tuple[Real, Real]:
-        top, bottom = _halves(high)
-        rounded = self.high * high
-        lost = self.top * top
-        lost -= rounded
-        lost += self.top * bottom
-        lost += self.bottom * top
-        lost += self.bottom * bottom
-        lost += self.high * low
-        lost += self.low * high
-        return rounded, lost
+def times(first: Factor[Real], second: Factor[Any]) -> tuple[Real, Real]:
+    (high, low, top, bottom), (by_high, by_low, by_top, by_bottom) = first, second
+    rounded = high * by_high
+    lost = top * by_top
+    lost -= rounded
+    lost += top * by_bottom
+    lost += bottom * by_top
+    lost += bottom * by_bottom
+    lost += high * by_low
+    lost += low * by_high
+    return rounded, lost
 
 
 def sum_in_parts(high: Floats, low: Floats) -> tuple[float, float]:
-    """The sum of many double-doubles, as a part that is exact and a small remainder."""
-    grid = rescale(1.0, exponent_of(largest_size(high) * (len(high) + 2)))
+    """The sum of a block of double-doubles, as a part that is exact and a small remainder."""
+    ones = _ONES[: len(high)]
+    grid = 4 * np.abs(high).dot(ones)  # any sum of numbers rounded beside this is exact
     on_grid = high + grid
     on_grid -= grid
-    exact = float(on_grid.sum())
+    exact = float(on_grid.dot(ones))
     on_grid -= high
     on_grid -= low
-    return exact, -float(on_grid.sum())
+    return exact, -float(on_grid.dot(ones))

@@ -15,12 +15,12 @@ from xlregress.core.numbers import Floats, Mask
 Real = TypeVar("Real", float, Floats)
 
 # Rows are taken in blocks that stay in the processor's cache.
-_BLOCK = 4096
+BLOCK = 4096
 _FEW = 8
 
 
 def blocks(length: int) -> list[slice]:
-    return [slice(start, start + _BLOCK) for start in range(0, length, _BLOCK)]
+    return [slice(start, start + BLOCK) for start in range(0, length, BLOCK)]
 
 
 def elementwise(function: Callable[..., Any], *arrays: Floats) -> Floats:
@@ -37,10 +37,10 @@ def ones_like(x: Real) -> Real:
 
 def choose(condition: bool | Mask, if_true: Real | float, if_false: Real | float) -> Any:
     """`np.where`, which keeps a float a float."""
-    if isinstance(condition, bool):
-        return if_true if condition else if_false
-    return np.where(condition, if_true, if_false)
+    if condition is False:
+        return if_false
+    return if_true if condition is True else np.where(condition, if_true, if_false)
 
 
 def anywhere(condition: bool | Mask) -> bool:
-    return condition if isinstance(condition, bool) else bool(condition.any())
+    return condition if type(condition) is bool else bool(condition.any())

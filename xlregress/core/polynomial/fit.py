@@ -6,15 +6,16 @@ Its sums of squares are built up from parts, never by subtraction.
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Context, Decimal, localcontext
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
+from operator import mul
 from typing import cast
 
 import numpy as np
 
 from xlregress.core.curve import FAR, Estimate, FittedCurve, Spelling
 from xlregress.core.distributions import FTest, f_test
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import (
     EPSILON,
     Floats,
@@ -22,7 +23,6 @@ from xlregress.core.numbers import (
     column_norms,
     inaccurate,
     largest_size,
-    norm,
     ratio,
     rescale,
     rescale_all,
@@ -42,8 +42,7 @@ from xlregress.core.sample import Sample
 from xlregress.core.transforms import Transform
 
 HIGHEST_ORDER = 10
-# Enough digits that no sum or product of doubles loses one that matters.
-_EXACT = Context(prec=2000)
+_ONE = newton.fixed_point(1.0)
 
 
 @dataclass(frozen=True)
@@ -152,18 +151,18 @@ class PolynomialFit(FittedCurve):
         return self._without(index).residual_length
 
     @cached_property
-    def effects(self) -> Floats:
+    def effects(self) -> list[float]:
         """The length of Y along each orthonormal polynomial: its square is what that power adds."""
-        coefficients = np.zeros(self.order + 1)
-        coefficients[: len(self.polynomial.high)] = self.polynomial.high
-        parts = self.design.r * coefficients[self.design.first_power :]
-        effects = parts.sum(axis=1)
-        rounding = self._solution.noise + 4 * EPSILON * np.abs(parts).sum(axis=1)
-        return rescale_all(effects * (np.abs(effects) > rounding), self._length_exponent)
+        coefficients, effects = self.polynomial.high[self.design.first_power :], []
+        for row in self.design.r.tolist():
+            parts = list(map(mul, row, coefficients))
+            effect, rounding = sum(parts), self._solution.noise + 4 * EPSILON * sum(map(abs, parts))
+            effects.append(math.ldexp(effect * (abs(effect) > rounding), self._length_exponent))
+        return effects
 
     @cached_property
     def model_length(self) -> float:
-        return norm(self.effects[self.intercept :])
+        return math.hypot(*self.effects[self.intercept :])
 
     @cached_property
     def total_length(self) -> float:
@@ -183,17 +182,19 @@ class PolynomialFit(FittedCurve):
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        """The coefficients of the raw powers. Converting cancels heavily, so it is done exactly."""
+        """The coefficients of the raw powers. Converting cancels heavily, so it uses integers."""
         design, first = self.design, self.design.first_power
-        estimates = list(map(float, self._scaled_powers(0.0)))
-        zero = design.scale_x(np.array(-self.sample.x.origin))
-        basis_in_powers = newton.basis_taylor(design.nodes, zero, self.order + 1)
+        try:
+            estimates = [value / _ONE for value in self._scaled_powers(0.0)]
+        except OverflowError:
+            raise inaccurate() from None
+        basis_in_powers = np.array(newton.basis_taylor(design.nodes, self._scaled_zero))
         in_orthonormal = basis_in_powers[first:, first:].T.dot(design.r_inverse)
         s = math.ldexp(self.s, -self._length_exponent)
         coefficients = []
         for power, row in enumerate(in_orthonormal.tolist(), first):
             spread, estimate = math.hypot(*row), estimates[power]
-            if not math.isfinite(spread) or math.isinf(estimate):
+            if not math.isfinite(spread):
                 raise inaccurate()
             if abs(estimate) <= self._solution.noise * math.hypot(*row[: self._terms_solved]):
                 estimate = 0.0
@@ -210,22 +211,21 @@ class PolynomialFit(FittedCurve):
 
     def about(self, centre: float) -> list[Fraction]:
         """The coefficients of the powers of (x − centre), origins included."""
+        unit, x_unit = Fraction(2) ** self.y_exponent / _ONE, Fraction(2) ** self.design.x_exponent
         return [
-            Fraction(value) * Fraction(2) ** (self.y_exponent - power * self.design.x_exponent)
-            for power, value in enumerate(self._scaled_powers(centre))
+            value * unit / x_unit**power for power, value in enumerate(self._scaled_powers(centre))
         ]
 
-    def _scaled_powers(self, centre: float) -> list[Decimal]:
-        """The coefficients of the powers of (x − centre), in the design's scaled units."""
-        x_origin, y_origin = self.sample.x.origin, self.sample.y.origin
-        with localcontext(_EXACT):
-            shift = Decimal(centre) - Decimal(x_origin)
-            if shift:
-                shift *= Decimal(2) ** -self.design.x_exponent
-            exact = self.polynomial.in_powers(shift)
-            if y_origin:
-                exact[0] += Decimal(y_origin) * Decimal(2) ** -self.y_exponent
-        return exact + [Decimal(0)] * (self.order - self.degree)
+    def _scaled_powers(self, centre: float) -> list[int]:
+        """The same in the design's scaled units, and in fixed point."""
+        shift = math.ldexp(centre, -self.design.x_exponent), self._scaled_zero
+        exact = self.polynomial.in_powers(sum(map(newton.fixed_point, shift)))
+        exact[0] += newton.fixed_point(math.ldexp(self.sample.y.origin, -self.y_exponent))
+        return exact + [0] * (self.order - self.degree)
+
+    @property
+    def _scaled_zero(self) -> float:
+        return math.ldexp(-self.sample.x.origin, -self.design.x_exponent)
 
     def value(self, x: Floats) -> Floats:
         values = -self.residual_at(x, np.zeros(len(x)))
@@ -263,8 +263,15 @@ class PolynomialFit(FittedCurve):
     def gradient(self, x: Floats) -> Floats:
         return self.design.orthonormal(x)
 
-    def slope_gradient(self, x: Floats) -> Floats:
-        return self.design.orthonormal_slopes(x)
+    def tangent(self, x: Floats) -> tuple[Floats, Floats, Floats]:
+        design, terms = self.design, self.order + 1
+        rows = elementwise(partial(newton.basis_and_slopes, design.nodes), design.scale_x(x))
+        scaled_slope = np.array(self.polynomial.high).dot(rows[terms : terms + self.degree + 1])
+        return (
+            np.ldexp(scaled_slope, self.y_exponent - design.x_exponent),
+            design.from_basis(rows[:terms]),
+            design.from_basis(rows[terms:], -design.x_exponent),
+        )
 
     def band_crossings(self, x: Floats, t: float, own_spread: Floats) -> tuple[Floats, Floats]:
         if self.s == 0:
@@ -320,8 +327,8 @@ class PolynomialFit(FittedCurve):
         return rescale_all(elementwise(self._scaled_error, self.design.scale_x(x)), self.y_exponent)
 
     def _scaled_error(self, x: Real) -> Real:
-        terms = zip(self._coefficient_errors, newton.basis(self.polynomial.nodes, x), strict=True)
-        return cast(Real, sum([error * abs(value) for error, value in terms]))
+        sizes = map(abs, newton.basis(self.polynomial.nodes, x))
+        return cast(Real, sum(map(mul, self._coefficient_errors, sizes)))
 
     @cached_property
     def _coefficient_errors(self) -> list[float]:

@@ -1,14 +1,17 @@
 """Polynomials in Newton form: c₀ + (x − z₀)(c₁ + (x − z₁)(c₂ + …)), on nodes z."""
 
 from collections.abc import Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple, cast
+from itertools import pairwise
+from operator import add
+from typing import Any, cast
 
 import numpy as np
 
-from xlregress.core.numbers import Floats
-from xlregress.core.polynomial.double_double import Factor, two_sum
+from xlregress.core.polynomial.double_double import Factor, factor, times, two_sum
 from xlregress.core.polynomial.elementwise import Real, ones_like
+
+# Binary places that hold any double, and so lose no digit that matters in a sum of products.
+PLACES = 1100
 
 
 def basis(nodes: Sequence[float], x: Real) -> list[Real]:
@@ -19,49 +22,46 @@ def basis(nodes: Sequence[float], x: Real) -> list[Real]:
     return values
 
 
-def basis_slopes(nodes: Sequence[float], x: Real) -> list[Real]:
-    """The derivative of each element of `basis`."""
+def basis_and_slopes(nodes: Sequence[float], x: Real) -> list[Real]:
+    """`basis`, and after it the derivative of each element."""
     values = basis(nodes, x)
     slopes = [0.0 * values[0]]
-    for node, value in zip(nodes, values, strict=False):
-        slopes.append(slopes[-1] * (x - node) + value)
-    return slopes
-
-
-def basis_taylor(nodes: Sequence[float], x: Floats, terms: int) -> Floats:
-    """Element [k, j] is basis polynomial k's coefficient of δʲ at x + δ."""
-    table = np.zeros((len(nodes) + 1, terms, *x.shape))
-    table[0, 0] = 1.0
     for k, node in enumerate(nodes):
-        np.multiply(table[k], x - node, out=table[k + 1])
-        table[k + 1, 1:] += table[k, :-1]
-    return table
+        slopes.append(slopes[k] * (x - node) + values[k])
+    return values + slopes
 
 
-def offsets(nodes: Sequence[float], x: Real) -> list[Factor[Real]]:
-    """x − z for each node, exactly."""
-    return [Factor(*two_sum(x, -node)) for node in nodes]
+def basis_taylor(nodes: Sequence[float], x: Real) -> list[list[Real]]:
+    """Element [k][j] is basis polynomial k's coefficient of δʲ at x + δ."""
+    one: Any = ones_like(x)
+    rows: list[list[Any]] = [[one, *[0.0 * one] * len(nodes)]]
+    for node in nodes:
+        rows.append([(x - node) * own + lower for lower, own in pairwise([0.0, *rows[-1]])])
+    return rows
 
 
-class NewtonForm(NamedTuple):
-    nodes: Sequence[float]
-    high: Sequence[float]
-    low: Sequence[float]
-    """What each coefficient holds beyond the double in `high`."""
+class NewtonForm:
+    """Each coefficient is a double-double: its part in `high`, and the rest in `low`."""
 
-    def precisely(self, from_nodes: Sequence[Factor[Real]]) -> tuple[Real | float, Real | float]:
-        """The value as a double-double, given the `offsets` of X."""
+    def __init__(self, nodes: Sequence[float], high: Sequence[float], low: Sequence[float]) -> None:
+        self.nodes, self.high, self.low = nodes, high, low
+        self._inner_first = list(zip(nodes, high, low, strict=False))[::-1]
+
+    def precisely(self, x: Real) -> tuple[Real | float, Real | float, list[Factor[Real]]]:
+        """The value as a double-double, and each x − z exactly."""
         high: Real | float = self.high[-1]
         low: Real | float = self.low[-1]
-        for k in reversed(range(len(self.nodes))):
-            term, term_low = from_nodes[k].times(high, low)
-            high, lost = two_sum(term, self.high[k])
-            low = lost + (term_low + self.low[k])
-        return high, low
+        offsets: list[Factor[Real]] = []
+        for node, own_high, own_low in self._inner_first:
+            offsets.insert(0, factor(*two_sum(x, -node)))
+            term, term_low = times(offsets[0], factor(high, low))
+            high, lost = two_sum(term, own_high)
+            low = lost + (term_low + own_low)
+        return high, low, offsets
 
     def residual(self, negligible: float, x: Real, y: Real) -> Real:
         """y less the polynomial at x, to the last digit of the difference; 0 if negligible."""
-        high, low = self.precisely(offsets(self.nodes, x))
+        high, low, _ = self.precisely(x)
         difference, lost = two_sum(y, -high)
         residual = difference + (lost - low)
         return residual * (abs(residual) > negligible)
@@ -70,26 +70,32 @@ class NewtonForm(NamedTuple):
         """The first two terms of `taylor`, in one pass."""
         value: Any = self.high[-1]
         slope: Any = 0.0
-        for k in range(len(self.nodes) - 1, -1, -1):
-            offset = x - self.nodes[k]
-            value, slope = value * offset + self.high[k], slope * offset + value
+        for node, coefficient, _ in self._inner_first:
+            offset = x - node
+            value, slope = value * offset + coefficient, slope * offset + value
         return value, slope
 
     def taylor(self, x: Real, power: int) -> Real:
         """The coefficient of δ^power at x + δ: the value at 0, the slope at 1."""
         terms: list[Any] = [self.high[-1], *[0.0] * power]
-        for k in reversed(range(len(self.nodes))):
-            offset = x - self.nodes[k]
+        for node, coefficient, _ in self._inner_first:
+            offset = x - node
             for j in range(power, 0, -1):
                 terms[j] = terms[j] * offset + terms[j - 1]
-            terms[0] = terms[0] * offset + self.high[k]
+            terms[0] = terms[0] * offset + coefficient
         return cast(Real, terms[power] if self.nodes else np.full(np.shape(x), terms[power]))
 
-    def in_powers(self, centre: Decimal) -> list[Decimal]:
-        """The coefficients of the powers of x − centre, constant first."""
-        powers = [Decimal(a) + Decimal(b) for a, b in zip(self.high, self.low, strict=True)]
+    def in_powers(self, centre: int) -> list[int]:
+        """The coefficients of the powers of x − centre, constant first, all in fixed point."""
+        powers = list(map(add, map(fixed_point, self.high), map(fixed_point, self.low)))
         for k in reversed(range(len(self.nodes))):
-            shift = centre - Decimal(self.nodes[k])
+            shift = centre - fixed_point(self.nodes[k])
             for j in range(k, len(self.nodes)):
-                powers[j] += shift * powers[j + 1]
+                powers[j] += shift * powers[j + 1] >> PLACES
         return powers
+
+
+def fixed_point(value: float) -> int:
+    """The value as a whole number of 2^−PLACES."""
+    top, bottom = value.as_integer_ratio()
+    return top << (PLACES + 1 - bottom.bit_length())

@@ -24,8 +24,7 @@ class OrderStep(NamedTuple):
 
 def power_test(fit: PolynomialFit, power: int) -> FTest:
     """What this power adds to the lower ones, against the full model's scatter."""
-    effect = float(fit.effects[power - fit.design.first_power])
-    return f_test(effect, 1, fit.residual_length, fit.df)
+    return f_test(fit.effects[power - fit.design.first_power], 1, fit.residual_length, fit.df)
 
 
 def next_power_test(fit: PolynomialFit) -> FTest:
@@ -54,11 +53,11 @@ def order_steps(fit: PolynomialFit) -> list[OrderStep]:
             ).leave_one_out_rmse
         else:
             leave_one_out = norm(residuals / one_minus_leverage) / math.sqrt(fit.n)
-        explained = ratio(norm(effects[fit.intercept : top + 1]), fit.total_length) ** 2
-        left = math.hypot(fit.residual_length, *effects[top + 1 :].tolist())
+        explained = ratio(math.hypot(*effects[fit.intercept : top + 1]), fit.total_length) ** 2
+        left = math.hypot(fit.residual_length, *effects[top + 1 :])
         unexplained = ratio(left, fit.total_length) ** 2
         adjusted = 1 - unexplained * ratio(fit.total_df, fit.n - top - 1)
-        added = float(effects[top])
+        added = effects[top]
         test = power_test(fit, order)
         steps.append(OrderStep(order, abs(added), test, explained, adjusted, leave_one_out))
         if order > 1:

@@ -1,6 +1,7 @@
 """Least squares on a design: one solve in doubles, then one correction in double-double."""
 
 import math
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from xlregress.core.numbers import (
     EPSILON,
     Floats,
     exponent_of,
+    extremes,
     inaccurate,
     largest_size,
     norm,
@@ -16,13 +18,15 @@ from xlregress.core.numbers import (
 )
 from xlregress.core.polynomial import newton
 from xlregress.core.polynomial.design import Design
-from xlregress.core.polynomial.double_double import Factor, sum_in_parts, two_sum
+from xlregress.core.polynomial.double_double import factor, sum_in_parts, times, two_sum
 from xlregress.core.polynomial.elementwise import blocks
 
 # The solver's own error must be this far below the scatter that it reports.
 _MARGIN = 2.0**-24
 # And at every pair, this far below the largest Y.
 _FITTED_ERROR = 2.0**-44
+# A bound on the slope of each basis polynomial, since no scaled X is 4 from a node.
+_STEEPEST = [power * 4.0 ** (power - 1) for power in range(32)]
 
 
 class Solution(NamedTuple):
@@ -68,16 +72,14 @@ def _solve(design: Design) -> Solution:
     correction = no_constant + design.r_inverse.dot(step).tolist()
     high, low = zip(*map(two_sum, rough, correction), strict=True)
     polynomial = newton.NewtonForm(design.nodes, high, low)
-    change = newton.NewtonForm(design.nodes, correction, ())
-    for rows in blocks(design.n):
-        residuals[rows] -= change.taylor(design.x[rows], 0)
+    residuals -= step.dot(design.q) / design.root_weights
 
     weighted = design.root_weights * residuals
     scatter = norm(weighted)
     first_error = norm(step) + EPSILON * (norm(weighted_y) + 256 * scatter)
     noise = 4 * EPSILON * design.condition * first_error
     accurate = True
-    if np.abs(weighted).min() <= noise or noise > _FITTED_ERROR * design.least_root_weight:
+    if extremes(np.abs(weighted))[0] <= noise or noise > _FITTED_ERROR * design.least_root_weight:
         # A very light pair counts for nothing in `noise`, yet the curve may hang on it alone.
         fitted_errors = noise * np.sqrt(design.rough_leverage) / design.root_weights
         accurate = bool(fitted_errors.max() <= _FITTED_ERROR)
@@ -122,9 +124,8 @@ def residual_rounding(design: Design, solution: Solution) -> Floats:
 
 
 def _most_rounding(design: Design, solution: Solution) -> float:
-    """A quick bound on the length of `residual_rounding`. No scaled X is 4 from a node."""
-    sizes = enumerate(map(abs, solution.polynomial.high))
-    steepest = sum(power * size * 4.0 ** (power - 1) for power, size in sizes)
+    """A quick bound on the length of `residual_rounding`."""
+    steepest = sum(map(mul, _STEEPEST, map(abs, solution.polynomial.high)))
     of_x = rescale(largest_size(design.sample.x.rounding), -design.x_exponent)
     of_y = rescale(largest_size(design.sample.y.rounding), -solution.y_exponent)
     return 2 * EPSILON * math.sqrt(design.n) * (of_y + (of_x * steepest if steepest else 0.0))
@@ -139,18 +140,17 @@ def _residuals_and_gradient(
     residuals = np.empty(design.n)
     parts: list[list[float]] = [[] for _ in coefficients]
     for rows in blocks(design.n):
-        from_nodes = newton.offsets(design.nodes, design.x[rows])
-        fitted, fitted_low = polynomial.precisely(from_nodes)
+        fitted, fitted_low, offsets = polynomial.precisely(design.x[rows])
         difference, lost = two_sum(y[rows], -fitted)
         terms = two_sum(difference, lost - fitted_low)
         residuals[rows] = terms[0]
         if unequal_weights:
-            terms = Factor(design.weights[rows], 0.0).times(*terms)
+            terms = times(factor(design.weights[rows], 0.0), factor(*terms))
         parts[0] += sum_in_parts(*terms)
-        for power, offset in enumerate(from_nodes, 1):
-            terms = offset.times(*terms)
+        for power, offset in enumerate(offsets, 1):
+            terms = times(offset, factor(*terms))
             parts[power] += sum_in_parts(*terms)
     if not math.isfinite(sum(map(sum, parts))):
         raise inaccurate()
-    gradient = np.array([math.fsum(sums) for sums in parts[design.first_power :]])
+    gradient = np.array(list(map(math.fsum, parts[design.first_power :])))
     return residuals, gradient if unequal_weights else gradient * design.weights[0]
