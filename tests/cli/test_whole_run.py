@@ -312,13 +312,27 @@ def test_weights_headed_as_inverse_variances_are_taken_and_a_zero_sd_is_not(xlre
 STANDARDS = "Name,Dose,Signal\nStd 1,1,0.11\nStd 2,2,0.2\nStd 3,4,0.41\nStd 4,8,0.8\n"
 
 
-@pytest.mark.parametrize("label", ["Std 5", "Mean", "R²"])
+@pytest.mark.parametrize(
+    "label", ["Std 5", "Mean", "R²", "Avg", "Tap mean", "Slope (m)", "R2 value"]
+)
 def test_a_standard_or_a_statistic_with_no_x_is_not_presumed_an_unknown(xlregress, label):
     Path("run.csv").write_text(f"{STANDARDS}Tap,,0.3\n{label},,0.5\n", encoding="utf-8")
     assert f'marked "{label}" in column "Name"' in xlregress("calibrate", "run.csv").refusal
     run = xlregress("calibrate", "run.csv", "--skip", 7, "--json")
-    assert [row["Sample"] for row in records(run.tables["RESULTS"])] == ["Row 6"]
-    assert "taken as an unknown: Row 6." in run.err
+    assert [row["Sample"] for row in records(run.tables["RESULTS"])] == ["Tap (row 6)"]
+    assert "taken as an undiluted unknown: Row 6." in run.err
+
+
+@pytest.mark.parametrize("flags", [[], ["--where", "Day=Mon"]])
+def test_a_presumed_unknown_shows_its_label_and_is_no_replicate(xlregress, flags):
+    Path("run.csv").write_text(
+        "Day,Name,Dose,Signal\nTue,S0,0,0\nMon,S1,1,0.1\nMon,S2,2,0.2\nMon,S3,4,0.4\n"
+        "Mon,Tap,,0.3\nMon,Tap,,0.25\nMon,Path length,,0.2\n"
+    )
+    run = xlregress("calibrate", "run.csv", "--json", *flags)
+    assert {row["Sample"]: row["X"] for row in records(run.tables["RESULTS"])} == pytest.approx(
+        {"Mon, Tap (row 6)": 3, "Mon, Tap (row 7)": 2.5, "Mon, Path length (row 8)": 2}
+    )
 
 
 @pytest.mark.parametrize(
@@ -333,7 +347,7 @@ def test_samples_in_the_columns_of_the_data_are_not_left_out(xlregress, rows, fl
     Path("run.csv").write_text(STANDARDS + rows)
     said = xlregress(*flags, "run.csv", "--y", "Signal", "--x", "Dose").out
     assert "4 pairs used, with X from 1 to 8; none left out." in said
-    assert "taken as an unknown" not in said
+    assert "no X is taken" not in said
 
 
 @pytest.mark.parametrize("readings", [["<LOD", "0.25"], ["0.25", "<LOD"]])

@@ -337,7 +337,16 @@ def test_readings_with_no_x_are_unknowns_but_for_a_short_gap(x, unknown_rows, le
         {f"Row {row}": (y[row - 2] - intercept) / slope for row in unknown_rows}
     )
     assert f"; {left_out} left out." in report.summary
-    assert f"taken as an unknown: Row {unknown_rows[0]}" in report.summary
+    assert f"taken as an undiluted unknown: Row {unknown_rows[0]}" in report.summary
+
+
+@pytest.mark.parametrize("replicates", [(2, 3, 3, 3), (5, 6, 6, 6), (3, 3, 1, 3)])
+def test_replicates_under_one_x_are_not_presumed_unknowns(replicates):
+    x = [None if at else x for x, count in enumerate(replicates, 1) for at in range(count)]
+    y = np.repeat([1.1, 2, 2.9, 4], replicates)
+    said = summary(calibration(x, y))
+    assert f"4 pairs used, with X from 1 to 4; {sum(replicates) - 4} left out." in said
+    assert "no X is taken" not in said
 
 
 @pytest.mark.parametrize(

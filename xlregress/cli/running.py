@@ -95,6 +95,7 @@ def _request(
         if not data.y_block.is_exact:
             y = replace(y, cells=replace(y.cells, headings=data.y_headings))
             labels = data.label_columns()
+            given |= {"labels": labels} if kind.option_for("readings") else {}
         elif "names" in given and "readings" not in given:  # a plate's names may mark its QCs
             labels = [given["names"]]
         request = kind.request(y=y, x=data.x, source=data.source, notes=data.notes)

@@ -36,7 +36,8 @@ _ANALYTE_HEADING = re.compile(
     r"(?i)\W*(analyte|assay|comp(ound|onent)|element|measurand|parameter|test)[\W_]*(name|code)?\W*"
 )
 _STATISTIC = re.compile(
-    r"(?i)(mean|average|median|r?sd|stdev|slope|intercept|r\^?[2²]|r\W?squared?|lo[dq])\W*$"
+    r"(?i)\b(mean|average|avg|median|r?sd|st\w*\W*dev\w*|slope|intercept|r\W?squared?|lo[dq])\b"
+    r"|^r\^?[2²]\W*(value)?$"
 )
 
 
@@ -230,18 +231,18 @@ def _replicates_without_x(run: Run, columns: Sequence[_LabelColumn]) -> Iterator
 
 
 def _doubtful_unknowns(run: Run, columns: Sequence[_LabelColumn]) -> Iterator[str]:
-    """Standards and statistics with no X, whose labels would not show among the results."""
+    """Standards and statistics with no X, which would be given a concentration."""
     presumed = run.is_presumed_unknown
     for column in columns:
-        statistics = [label for label in column.labels[presumed] if _STATISTIC.match(label)]
+        statistics = [label for label in column.labels[presumed] if _STATISTIC.search(label)]
         labels = np.array(
             [*column.labels[_marked(column, presumed, SampleType.STANDARD)], *statistics], object
         )
         if len(labels):
             yield (
                 f"The rows marked {_some(labels)} in column {column.heading} have no X, and would "
-                f"be read as unknowns: fill in X or leave them out. If they are unknowns, name "
-                f"them with {mention('names')}."
+                f"be read as unknowns: fill in X, leave them out, or set {mention('blank_x')} to "
+                f"missing. If they are unknowns, name them with {mention('names')}."
             )
 
 

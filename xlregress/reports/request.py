@@ -143,7 +143,7 @@ class Request:
         default=AUTOMATIC,
         key="{}_blank_x",
         choices={
-            AUTOMATIC: ("Missing, but ask if in doubt", None),
+            AUTOMATIC: ("Automatic", None),
             **named(missing="Missing", replicates="Replicates of the X above"),
         },
     ).as_field()

@@ -14,9 +14,9 @@ from xlregress.core.numbers import Indices, Mask
 from xlregress.errors import CellError, Refusal, mention
 from xlregress.reports.kinds import CalibrationRequest
 from xlregress.reports.request import FitRequest
-from xlregress.reports.rows import Objects, Rows
+from xlregress.reports.rows import Objects, Rows, label_of
 from xlregress.reports.sample_types import SampleType, sample_type
-from xlregress.wording import counted, listed, quoted
+from xlregress.wording import counted, listed, quoted, shortened
 
 _MOST_GROUPS = 1000
 _LONGEST_GAP = 3  # a standard in triplicate whose X was forgotten
@@ -106,7 +106,7 @@ class Run(Rows[FitRequest]):
         is_qc = types[is_sample] == SampleType.QC
         nominal = np.where(is_qc, self.x.flat[cells], 0)
         columns: dict[str, Any] = {
-            "names": [self._names.item(index) or self.place(index) for index in cells.tolist()],
+            "names": [self._names.item(index) or self._name(index) for index in cells.tolist()],
             "nominal": [value if value > 0 else None for value in nominal.tolist()],
             **{name: self.cells(name).flat[cells] for name in _FACTORS if name in self},
         }
@@ -135,6 +135,14 @@ class Run(Rows[FitRequest]):
             fields["blanks"] = blanks[:, np.newaxis].tolist()
         return fields
 
+    def _name(self, index: int) -> str:
+        """A sample's place; with its row's labels, if it may be no sample at all."""
+        row = self._ranges["known_y"].top + index // self.shape[1]
+        place, columns = self.place(index), getattr(self.request, "labels", ())
+        label = ", ".join(filter(None, (label_of(c.cells[row - c.top][0]) for c in columns)))
+        is_shown = label and self.is_presumed_unknown.flat[index]
+        return f"{shortened(label, 40)} (row {row})" if is_shown else place
+
     def _why_unreadable(self, index: int) -> Refusal | None:
         """What is wrong with a sample's reading, naming the cell in the user's own table."""
         if self._has_words.flat[index]:
@@ -160,19 +168,24 @@ class Run(Rows[FitRequest]):
                     f"standards, mark them with {mention('sample_type')}."
                 )
         elif _may_presume_unknowns(self.request):
-            self.is_presumed_unknown = presumed = is_unknown & ~self._is_gap_in_standards()
+            self.is_presumed_unknown = presumed = is_unknown & ~self._may_be_standard(is_unknown)
             types[presumed] = SampleType.UNKNOWN
             if places := [*dict.fromkeys(map(self.place, np.flatnonzero(presumed).tolist()))]:
-                self.note(f"A reading with no X is taken as an unknown: {listed(places)}.")
+                what = "an unknown" if "dilution" in self else "an undiluted unknown"
+                self.note(f"A reading with no X is taken as {what}: {listed(places)}.")
         return types
 
-    def _is_gap_in_standards(self) -> Mask:
-        """The short stretches between two standards, where an X is likelier to be forgotten."""
+    def _may_be_standard(self, lacks_x: Mask) -> Mask:
+        """Short gaps between standards; or all readings, if most X seem to head replicates."""
         height, width = self.shape_of("known_x")
         has_x = ~np.isnan(self.x[:height, :width])
         if min(height, width) > 1:  # a plate's wells come in no order
             return np.zeros(self.shape, dtype=bool)
         stretch = has_x.cumsum().reshape(has_x.shape)
+        above_readings = np.broadcast_to(stretch, self.shape)[lacks_x]
+        is_followed = np.isin(np.arange(1, has_x.sum()), above_readings)
+        if 2 * is_followed.sum() > len(is_followed):
+            return lacks_x
         is_short = np.bincount(stretch[~has_x], minlength=has_x.sum() + 1) <= _LONGEST_GAP
         is_gap: Mask = is_short[stretch] & (stretch > 0) & (stretch < has_x.sum())
         return is_gap
