@@ -1,5 +1,6 @@
 """Numbers are compared with `evaluate`; verdicts follow from runs made to break one rule each."""
 
+import numpy as np
 import pytest
 
 from tests.templates.opened import FIRST_ROW, InVba, Viewer, assert_refused, assert_same, column_of
@@ -331,3 +332,13 @@ def test_through_the_vba():
     sheet.set(order=2)
     assert_matches_the_functions(sheet)
     assert sheet.status.startswith("Rejected: 0 of 6 QC samples pass")
+
+
+def test_the_chart_gives_the_equation_or_the_curves_name(sheet):
+    enter_run(sheet, errors={7: -0.05})
+    sheet.set(weights="none")
+    y = sheet.column("standard_y")[: len(LEVELS)]
+    (slope, intercept), r = np.polyfit(LEVELS, y, 1), np.corrcoef(LEVELS, y)[0, 1]
+    assert sheet.charts()[0].names[1] == f"y = {intercept:g} + {slope:g} x, R² = {r**2:.5f}"
+    sheet.set(order="4pl")
+    assert sheet.charts()[0].names[1].startswith("4pl, R² = ")

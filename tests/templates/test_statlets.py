@@ -2,7 +2,9 @@
 
 import math
 import random
+import re
 
+import numpy as np
 import pytest
 
 from tests.templates.opened import (
@@ -33,6 +35,26 @@ def curve(count, seed=1):
     draw = random.Random(seed)
     x = [round(draw.uniform(-3, 9), 1) for _ in range(count)]
     return x, [4 + 2 * v - 0.3 * v * v + draw.gauss(0, 0.5) for v in x]
+
+
+def test_the_chart_gives_the_equation_unless_its_digits_would_mislead(sheet):
+    x, y = np.array([1, 2, 3, 4, 5]), [1.1, 4.3, 8.7, 16.4, 24.6]
+    sheet.paste(data_x=x.tolist(), data_y=y)
+    (c, b, a), (squares,), *_ = np.polyfit(x, y, 2, full=True)
+    r_squared = f"R² = {1 - squares / (5 * np.var(y)):.5f}"
+    assert sheet.charts()[0].names[1] == f"y = −{-a:g} + {b:g} x + {c:g} x², {r_squared}"
+    sheet.paste(data_x=(x + 45_000).tolist())
+    assert sheet.charts()[0].names[1] == f"Fitted, {r_squared}"
+
+
+def test_the_charts_legend_follows_the_model(open_in_calc):
+    sheet = open_in_calc(WITH_ADDIN)
+    sheet.paste(data_x=[1, 2, 3], data_y=[1, 2, 4])
+    sheet.set(order=1, through_origin="yes")
+    legend = sheet.charts()[0].names[1]  # Σxy = 17, Σx² = 14 and Σy² = 21
+    assert legend == f"y = {17 / 14:g} x, R² (uncentred) = {17**2 / 14 / 21:.5f}"
+    sheet.set(through_origin="no", y_transform="ln")
+    assert re.fullmatch(r"Fitted, R².* = 1", sheet.charts()[0].names[1])
 
 
 def assert_matches_the_functions(sheet, name, x=None, y=None, digits=9, floor=1e-12):

@@ -5,7 +5,7 @@ from xlregress.reports.axes import Axis
 from xlregress.templates import examples, settings
 from xlregress.templates.block import Block
 from xlregress.templates.book import Book
-from xlregress.templates.charts import UNTITLED, Chart
+from xlregress.templates.charts import UNTITLED, Chart, curve_legend
 from xlregress.templates.expressions import in_brackets, is_between, rounded
 from xlregress.templates.headings import ALIKE, AS_TYPED
 from xlregress.templates.inputs import Column, InputList, ListSheet
@@ -169,8 +169,7 @@ def _show_charts(page: Page, line: StraightLine, found: Columns) -> None:
     chart = Chart(page, Axis(UNTITLED), Axis("Absorbance"))
     chart.add(line.x, line.y, charts.POINTS, '"Standards"')
     fitted = [f"{line.mean_y}+{line.slope}*({end}-{line.mean_x})" for end in ends]
-    equation, r_squared = _equation(line, "y", '" x"'), page.book.names["r_squared"]
-    legend = f'{equation}&IF(ISNUMBER({r_squared}),", R² = "&ROUND({r_squared},5),"")'
+    legend = curve_legend(_equation(line, "y", '" x"'), None, page.book.names["r_squared"])
     chart.line(ends, fitted, charts.CURVE, legend)
     unknowns = found["As measured"], found["Mean reading"]
     chart.add(*unknowns, charts.MARKED_POINTS, '"Unknowns, as measured"')

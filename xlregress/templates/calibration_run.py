@@ -8,7 +8,7 @@ from xlregress.reports.axes import Axis
 from xlregress.templates import settings
 from xlregress.templates.block import Block
 from xlregress.templates.book import Book
-from xlregress.templates.charts import UNTITLED, Chart
+from xlregress.templates.charts import UNTITLED, Chart, curve_legend, polynomial_equation
 from xlregress.templates.expressions import in_brackets, is_whole
 from xlregress.templates.headings import COUNT, PERCENT, STATUS
 from xlregress.templates.page import ROW_PIXELS, Page, Setting, note
@@ -223,7 +223,10 @@ def _show_charts(page: Page, run: RunResults) -> None:
     near = Table(run.workings, "Near", x.height, f"ABS(N({x.here}))<=1.5*MAX({run.fitted_x})")
     chart = Chart(page, Axis(UNTITLED), Axis("Response"))
     chart.add(run.fitted_x, run.fitted_y, charts.POINTS, '"Standards"')
-    chart.add(run.curve_x, run.curve_y, charts.CURVE, '"Curve"')
+    fit = run.coefficients["Estimate"], run.order, run.intercept, run.fitted_x, run.fitted_y
+    equation = f"IF({run.is_curve},{run.order},{polynomial_equation(page, *fit)})"
+    legend = curve_legend(equation, *run.statistics["R-squared"])
+    chart.add(run.curve_x, run.curve_y, charts.CURVE, legend)
     chart.add(left_out, run.y, charts.EXCLUDED_POINTS, '"Excluded"')
     chart.add(near.add("X", x.here), unknowns["Mean reading"], charts.MARKED_POINTS, '"Unknowns"')
     chart.title_x(title, f"MAX({run.fitted_x})*0.6")

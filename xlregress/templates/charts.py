@@ -12,6 +12,7 @@ from xlregress.reports import charts, style
 from xlregress.reports.axes import Axis
 from xlregress.reports.number_formats import LAST_DATE
 from xlregress.templates.block import INDEX, Block
+from xlregress.templates.expressions import largest, rounded
 from xlregress.templates.page import Page
 from xlregress.templates.workings import Table
 
@@ -24,7 +25,7 @@ _TITLE = {"size": 9, "bold": True, "color": style.INK}
 _UNSEEN_AXIS = {"min": 0, "max": 1, "label_position": "none", "line": {"none": True}}
 _CLEAR_OF_TICKS = '" "&CHAR(10)&" "&CHAR(10)'  # two blank lines
 # Pixels around the plot.
-_LEFT, _RIGHT, _TOP, _BOTTOM, _LEGEND = 76, 30, 38, 58, 44
+_LEFT, _RIGHT, _TOP, _BOTTOM, _LEGEND = 76, 30, 38, 58, 70
 
 
 class LiveAxis:
@@ -54,6 +55,29 @@ class LiveAxis:
         date = f'YEAR({tick})&"-"&MID(100+MONTH({tick}),2,2)&"-"&MID(100+DAY({tick}),2,2)'
         is_date = f"AND({dates},{tick}>60,{tick}<={LAST_DATE})"
         self.ticks = ticks.add("Text", f'IFERROR(IF({is_date},{date},{tick}&"")," ")')
+
+
+def polynomial_equation(
+    page: Page, estimates: Block, order: Block, intercept: Block | int, x: Block, y: Block
+) -> Block:
+    """Up to a cubic, as "y = 1 + 2 x". Empty if six digits would miss the curve, as on dates."""
+    power = f"({INDEX}+1-{intercept})"
+    terms = Table(page.workings, "Equation", 4, f"AND({page.shown},{power}<={order})")
+    printed = terms.add("Rounded", rounded(estimates.here, 6)).here
+    miss = terms.add("Largest effect", f"ABS({printed}-{estimates.here})*{largest(x)}^{power}")
+    factor = f'IF({power}=0,""," x"&TRIM(MID(" ²³",{power},1)))'
+    texts = terms.add("Term", f'IF({printed}<0," − "," + ")&ABS({printed})&{factor}')
+    right = "&".join(map(str, texts.cells()))
+    text = f'"y = "&IF({estimates[0]}<0,"−","")&MID({right},4,200)'
+    is_accurate = f"AND({order}<=3,SUM({miss})<=(MAX({y})-MIN({y}))/1000)"
+    return page.workings.value("Equation", f'IFERROR(IF({is_accurate},{text},""),"")')
+
+
+def curve_legend(equation: Block | str, label: Block | None, r_squared: Block) -> str:
+    """A formula: the equation if there is one, then R², under its exact label if it has one."""
+    name = f'SUBSTITUTE({label},"R-squared","R²")' if label else '"R²"'
+    figure = f'IF(ISNUMBER({r_squared}),", "&{name}&" = "&ROUND({r_squared},5),"")'
+    return f'IF({equation}="","Fitted",{equation})&{figure}'
 
 
 class Chart:

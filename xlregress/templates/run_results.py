@@ -73,18 +73,18 @@ class RunResults:
     def _read_model(self) -> None:
         workings, checks, typed = self.workings, self.checks, self._names["order"]
         is_curve = f"AND(ISTEXT({typed}),ISERROR({typed}*1))"
-        self._is_curve = workings.value("The model is a curve", is_curve)
+        self.is_curve = workings.value("The model is a curve", is_curve)
         checks.refuse_when(
-            f"NOT(OR({self._is_curve},{is_whole(typed, 1, HIGHEST_ORDER)}))",
+            f"NOT(OR({self.is_curve},{is_whole(typed, 1, HIGHEST_ORDER)}))",
             f'"Order must be a whole number from 1 to {HIGHEST_ORDER}, or a curve such as 4pl."',
         )
         self.confidence = settings.read_confidence(checks)
-        intercept = settings.read_intercept(checks)
+        self.intercept = intercept = settings.read_intercept(checks)
         checks.refuse_when(
-            f"AND({self._is_curve},{intercept}=0)",
+            f"AND({self.is_curve},{intercept}=0)",
             '"For a curve, set Through the origin to no. To fix a parameter, write 4pl; a=0."',
         )
-        needed = f"IF({self._is_curve},2,{typed}+{intercept}+1)"
+        needed = f"IF({self.is_curve},2,{typed}+{intercept}+1)"
         self.standards.check_enough(checks, self.count, needed, "standards")
         message = '"Each tolerance must be above 0% and below 100%, for example 15%."'
         for name in ("tolerance", "lowest_tolerance", "qc_tolerance"):
@@ -109,7 +109,7 @@ class RunResults:
         parameters = call("CURVEFIT_TABLE", [*fit, self.confidence, weights], MOST_PARAMETERS)
         self.coefficients = self._either("Coefficients", parameters, terms)
         note = f'IF({as_text(parameters["Status"].here)}="ok","",{parameters["Status"].here})'
-        self.coefficients.add("Note", f'IF({self._is_curve},{note},"")')
+        self.coefficients.add("Note", f'IF({self.is_curve},{note},"")')
         labels, values = self._either(
             "Statistics",
             call("CURVEFIT_STATS", [*fit, weights], len(STATISTICS)),
@@ -135,7 +135,7 @@ class RunResults:
         """The polynomial's columns, holding the curve's values if the model is a curve."""
         curve = dict.fromkeys(of_polynomial, '""') | {h: c.here for h, c in of_curve.items()}
         either = {
-            heading: f"IF({self._is_curve},{curve[heading]},{column.here})"
+            heading: f"IF({self.is_curve},{curve[heading]},{column.here})"
             for heading, column in of_polynomial.items()
         }
         # In Excel the cells below a short table are empty, and would be copied as 0.

@@ -44,7 +44,10 @@ def lay_out(book: Book) -> None:
 
     labels, values = call("POLYFIT_STATS", [*fit, *model], len(headings.STATISTICS)).values()
     statistics = {name: (labels[row], values[row]) for row, name in enumerate(headings.STATISTICS)}
-    statlet.show_fit(statistics, limits_at(curve_x))
+    untransformed = f'AND({y_transform}="none",{x_transform}="none")'
+    statlet.show_fit(
+        statistics, limits_at(curve_x), coefficients["Estimate"], intercept, untransformed
+    )
     anova = call("ANOVA_TABLE", [*fit, *model], 5)
     statlet.show_tests(coefficients, anova, call("ORDER_TABLE", [*fit, *model], _HIGHEST_ORDER))
     statlet.show_predictions(limits_at(statlet.new_x))
@@ -64,7 +67,7 @@ def lay_out(book: Book) -> None:
     )
     statlet.show_status(
         f'IF(OR({all_clear}),"","What deserves a look is at the foot of the sheet Results.")',
-        f'IF(AND({y_transform}="none",{x_transform}="none"),""," Coefficients, statistics '
+        f'IF({untransformed},""," Coefficients, statistics '
         'and tests are on the transformed scale; predictions are in your units.")',
     )
 

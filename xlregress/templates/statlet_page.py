@@ -9,7 +9,7 @@ from xlregress.reports.regression import example_statlet
 from xlregress.templates import settings
 from xlregress.templates.block import NUMBER, Block
 from xlregress.templates.book import Book
-from xlregress.templates.charts import Chart, LiveAxis
+from xlregress.templates.charts import Chart, LiveAxis, curve_legend, polynomial_equation
 from xlregress.templates.expressions import is_whole, largest
 from xlregress.templates.headings import STATISTICS
 from xlregress.templates.inputs import Column, InputList, ListSheet
@@ -87,9 +87,17 @@ class Statlet:
         self.new_x = table.add("X", new_x.read.here)
 
     def show_fit(
-        self, statistics: Mapping[str, tuple[Block | None, Block]], curve: Columns
+        self,
+        statistics: Mapping[str, tuple[Block | None, Block]],
+        curve: Columns,
+        estimates: Block,
+        intercept: Block | int = 1,
+        untransformed: str = "TRUE",
     ) -> None:
-        """Each statistic has a value, and may have a cell that names it more exactly."""
+        """Each statistic has a value, and may have a cell that names it more exactly.
+
+        `untransformed` is a condition, without which the chart gives no equation.
+        """
         page, numbers = self.page, self.workings.numbers
         page.shown = self.checks.passed
         for row, (name, (label, value)) in enumerate(statistics.items()):
@@ -104,7 +112,9 @@ class Statlet:
         y_axis = LiveAxis(page, y_name, f"{self.y},{lower},{upper}", _Y_STEPS)
         chart = Chart(page, self._x_axis, y_axis)
         chart.add(self.x, self.y, charts.POINTS, '"Data"')
-        chart.add(curve["X"], curve["Fitted"], charts.CURVE, '"Fitted"')
+        equation = polynomial_equation(page, estimates, self.order, intercept, self.x, self.y)
+        legend = curve_legend(f'IF({untransformed},{equation},"")', *statistics["R-squared"])
+        chart.add(curve["X"], curve["Fitted"], charts.CURVE, legend)
         looks = {"confidence": charts.CONFIDENCE_LIMIT, "prediction": charts.PREDICTION_LIMIT}
         for kind, look in looks.items():
             chart.add(curve["X"], curve[f"Lower\n{kind}"], look, f'"{kind.title()} limits"')

@@ -32,8 +32,9 @@ def lay_out(book: Book) -> None:
     for heading, column in residuals.items():
         unusual.add(heading, f"INDEX({column},SMALL({flagged},{NUMBER}))")
 
-    statlet.show_fit(fit.statistics(), fit.predictions("Limits along the curve", curve_x))
-    statlet.show_tests(fit.coefficients(), anova, orders)
+    curve, coefficients = fit.predictions("Limits along the curve", curve_x), fit.coefficients()
+    statlet.show_fit(fit.statistics(), curve, coefficients["Estimate"])
+    statlet.show_tests(coefficients, anova, orders)
     statlet.show_predictions(fit.predictions("Predictions", statlet.new_x))
     statlet.show_residuals(residuals, unusual, f"COUNT({flagged})")
     remarks = {
