@@ -192,10 +192,11 @@ def column_of(values):
     return [[None if value == "" else value] for value in values]
 
 
-def _split_formula(text):
-    """A formula's text and its numbers, in turn."""
-    parts = re.split(r"(\d+\.\d+)", text.removeprefix("="))
-    return [float(part) if place % 2 else part for place, part in enumerate(parts)]
+def is_same_formula(shown, wanted):
+    """Whether two texts agree but for a curve's last digits, which depend on the processor."""
+    first, second = (re.split(r"(\d+\.\d+)", str(text)) for text in (shown, wanted))
+    numbers = zip(map(float, first[1::2]), map(float, second[1::2]), strict=True)
+    return first[::2] == second[::2] and all(math.isclose(*two, rel_tol=1e-13) for two in numbers)
 
 
 def assert_same(shown, expected, digits=9, floor=1e-12):
@@ -207,9 +208,8 @@ def assert_same(shown, expected, digits=9, floor=1e-12):
                 same = isinstance(cell, float | int) and math.isclose(
                     cell, wanted, rel_tol=10.0**-digits, abs_tol=floor
                 )
-            elif str(wanted).startswith("="):  # a curve's 15th digit depends on the processor
-                assert_same([_split_formula(cell)], [_split_formula(wanted)], digits=13)
-                continue
+            elif str(wanted).startswith("="):
+                same = is_same_formula(cell, wanted)
             else:
                 same = cell == ("n/a" if isinstance(wanted, CellError) else wanted)
             assert same, f"{cell!r} is not {wanted!r} in\n{shown_row}\n{expected_row}"

@@ -12,7 +12,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from tests.support import ooxml
 from tests.support.needs import require
-from tests.templates.opened import assert_refused, stored_workbook
+from tests.templates.opened import assert_refused, is_same_formula, stored_workbook
 from xlregress.errors import CellError
 from xlregress.templates import FOLDER, TEMPLATES
 from xlregress.templates.generate import generate, lay_out
@@ -95,6 +95,8 @@ def test_libreoffice_calculates_every_stored_value(open_in_calc, name):
         calculated = sheets[sheet][row][column]
         if isinstance(stored, float | bool):
             same = math.isclose(calculated, stored, rel_tol=1e-9, abs_tol=1e-12)
+        elif str(stored).startswith("="):
+            same = is_same_formula(calculated, stored)
         else:
             same = calculated == (None if isinstance(stored, CellError) else stored)
         assert same, (sheet, row + 1, column + 1, stored, calculated)
