@@ -4,7 +4,7 @@ import sys
 import numpy as np
 
 from tests.support.cells import column, value
-from xlregress.cells.cache import Cache, Key, content_key
+from xlregress.cells.cache import Cache, content_key
 from xlregress.cells.fitted_data import fit_cells
 from xlregress.core.polynomial.fit import CONSTANT, LINE
 from xlregress.formulas import CellError
@@ -47,13 +47,13 @@ def test_one_changed_cell_anywhere_in_a_long_range_is_seen():
 
 def test_the_least_recently_used_goes_when_the_bytes_run_out():
     cache = Cache(capacity=100)
-    size = 40 - len(Key(b"a")[0])  # with its key, each takes 40 bytes
-    cache.put(Key(b"a"), "first", size)
-    cache.put(Key(b"b"), "second", size)
-    cache.get(Key(b"a"))
-    cache.put(Key(b"c"), "third", size)
-    cache.put(Key(b"d"), "too large to keep", 100)
-    assert [cache.get(Key(key)) for key in (b"a", b"b", b"c", b"d")] == [
+    size = 40 - len(content_key(b"a")[0])  # with its key, each takes 40 bytes
+    cache.put(content_key(b"a"), "first", size)
+    cache.put(content_key(b"b"), "second", size)
+    cache.get(content_key(b"a"))
+    cache.put(content_key(b"c"), "third", size)
+    cache.put(content_key(b"d"), "too large to keep", 100)
+    assert [cache.get(content_key(key)) for key in (b"a", b"b", b"c", b"d")] == [
         "first",
         None,
         "third",

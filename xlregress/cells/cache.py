@@ -14,12 +14,7 @@ class Key(list[bytes]):
     They are kept in the pieces that pickle writes, since joining would copy every byte again.
     """
 
-    write = list.append
-
-    def __init__(self, *arguments: object) -> None:
-        pickler = pickle.Pickler(self, 4)  # protocol 5 would hand over an array's own memory
-        pickler.fast = True  # no table of repeated objects, so equal cells give equal bytes
-        pickler.dump(arguments)
+    write = list.append  # so that a Pickler takes the key for a file
 
     def __hash__(self) -> int:  # type: ignore[override]
         """A sample spreads the keys well enough; equality compares every byte."""
@@ -28,10 +23,14 @@ class Key(list[bytes]):
 
 def content_key(*arguments: object) -> Key | None:
     """The key for these arguments, or None if they hold what no cell can. It is never unpickled."""
+    key = Key()
+    pickler = pickle.Pickler(key, 4)  # protocol 5 would hand over an array's own memory
+    pickler.fast = True  # no table of repeated objects, so equal cells give equal bytes
     try:
-        return Key(*arguments)
+        pickler.dump(arguments)
     except (pickle.PicklingError, TypeError, AttributeError):
         return None
+    return key
 
 
 class Cache(Generic[Entry]):
@@ -45,7 +44,8 @@ class Cache(Generic[Entry]):
         self._newest: tuple[Key, Entry] | None = None
 
     def get(self, key: Key) -> Entry | None:
-        if (newest := self._newest) and newest[0] == key:  # as for most formulas of a sheet
+        # Most formulas of a sheet ask for the newest, which is last in line already.
+        if (newest := self._newest) and newest[0] == key:
             return newest[1]
         with self._lock:
             found = self._entries.pop(key, None)

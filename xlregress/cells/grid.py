@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import chain
 from numbers import Real
+from operator import countOf
 from typing import Final
 
 import numpy as np
@@ -154,7 +155,8 @@ def _only_numbers(cells: Sequence[object]) -> Floats | None:
     if isinstance(cells, np.ndarray):
         return cells.copy()
     if len(cells) < 100:
-        return np.array(cells) if set(map(type, cells)) == {float} else None
+        all_floats = countOf(map(type, cells), float) == len(cells)
+        return np.fromiter(cells, np.float64, len(cells)) if all_floats else None
     values = np.empty(len(cells))
     try:
         struct.pack_into(f"{len(cells)}d", values.data, 0, *cells)

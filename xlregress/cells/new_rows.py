@@ -38,9 +38,10 @@ def read_new_x(new_x: Grid, form: Form, new_weights: Grid | None = None) -> NewR
     """One row for each cell of `new_x`."""
     rows = _read(new_x, form.x_transform, per_row=1)
     x = rows.values[:, 0]
-    for row in where(~(form.family.accepts(x) | np.isnan(x))):
-        why = f"is {x[row]:.6g}, where {form.family.name} cannot be calculated."
-        _refuse(rows, row, new_x.place.refusal(row, why, CellError.NUM))
+    if form.order is None:  # a polynomial takes any X
+        for row in where(~(form.family.accepts(x) | np.isnan(x))):
+            why = f"is {x[row]:.6g}, where {form.family.name} cannot be calculated."
+            _refuse(rows, row, new_x.place.refusal(row, why, CellError.NUM))
     rows.weights = _factors(rows, new_weights, required=False)
     return rows
 

@@ -48,7 +48,8 @@ class Pairs:
     @cached_property
     def rows(self) -> Indices:
         """The row of each pair, as the user counts them."""
-        return self.positions // self.per_row + self.first_data_row
+        lines = self.positions if self.per_row == 1 else self.positions // self.per_row
+        return lines + self.first_data_row
 
     @cached_property
     def complete(self) -> Mask:
@@ -131,25 +132,15 @@ def read_pairs(
     `names`, of Y and X, take the place of the headings unless they are empty.
     """
     layout.require_readable_cells()
-    y_kinds, x_kinds = layout.listed(layout.y_kinds), layout.listed(layout.x_kinds)
-    complete = (y_kinds | x_kinds) == 0
-    if not np.count_nonzero(complete):
-        raise out_of_range(
-            f"{mention('known_y')} and {mention('known_x')} hold no row with both a Y and an X."
-        )
-    if isinstance(weights, Grid):
-        given = _given_weights(layout, weights, complete)
-    else:
-        given = np.ones(len(complete))
-    y_name, x_name = layout.names()
+    count, (y_name, x_name) = layout.pair_count, layout.names()
     pairs = Pairs(
         x=layout.for_each_pair(layout.x, layout.x.values),
         y=layout.for_each_pair(layout.y, layout.y.values),
-        weights=given,
+        weights=np.ones(count),
         rule=None,
-        positions=np.arange(len(complete)),
-        x_kinds=x_kinds,
-        y_kinds=y_kinds,
+        positions=np.arange(count),
+        x_kinds=layout.listed(layout.x_kinds),
+        y_kinds=layout.listed(layout.y_kinds),
         x_cells=layout.pair_cells(layout.x),
         y_cells=layout.pair_cells(layout.y),
         first_data_row=layout.start + layout.top,
@@ -159,7 +150,13 @@ def read_pairs(
         notes_below=layout.notes_below(),
         text_numbers=layout.y.text_numbers + layout.x.text_numbers,
     )
-    return pairs.weighted_by(weights) if isinstance(weights, WeightRule) else pairs
+    if not np.count_nonzero(pairs.complete):
+        raise out_of_range(
+            f"{mention('known_y')} and {mention('known_x')} hold no row with both a Y and an X."
+        )
+    if isinstance(weights, Grid):
+        return replace(pairs, weights=_given_weights(layout, weights, pairs.complete))
+    return pairs if weights is None else pairs.weighted_by(weights)
 
 
 def _given_weights(layout: Layout, grid: Grid, complete: Mask) -> Floats:

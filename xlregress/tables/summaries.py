@@ -10,7 +10,7 @@ from xlregress.core.curve import FittedCurve
 from xlregress.core.distributions import FTest, t_quantile, two_sided_p
 from xlregress.core.durbin_watson import EXACT_UP_TO
 from xlregress.core.line import line_sums
-from xlregress.core.numbers import ignoring_float_errors, ratio, square
+from xlregress.core.numbers import ignoring_float_errors, largest_size, ratio, square
 from xlregress.tables.reasons import (
     CONSTANT_Y,
     NO_DEGREES_OF_FREEDOM,
@@ -84,7 +84,10 @@ def statistics(fit: FittedData) -> ResultTable:
         (label("Durbin-Watson"), number(statistic, no_scatter)),
         (label("Durbin-Watson P", approximate), number(p, why_no_p)),
         (label("Leave-one-out RMSE"), number(leave_one_out, _CANNOT_LEAVE_OUT)),
-        (label("Largest absolute residual", weighted=False), number(sizes.max(), no_scatter)),
+        (
+            label("Largest absolute residual", weighted=False),
+            number(largest_size(sizes), no_scatter),
+        ),
     ]
     return ResultTable.from_rows(["Statistic", "Value"], rows)
 

@@ -6,7 +6,8 @@ X values lie. X and the weights are scaled by powers of two, which loses nothing
 """
 
 import math
-from functools import partial, reduce
+from functools import partial
+from itertools import starmap
 from operator import mul
 from typing import cast
 
@@ -74,7 +75,8 @@ class Design:
 
     def _leja_basis(self) -> tuple[list[float], Floats]:
         """Each node is the X at which the weighted basis polynomial before it is largest."""
-        nodes, pivots = [] if self.intercept else [0.0], list[int]()
+        nodes = [] if self.intercept else [0.0]
+        pivots: list[int] = []
         columns = np.empty((self.p, self.n))
         column = self.root_weights if self.intercept else self.root_weights * self.x
         for k in range(self.p):
@@ -86,6 +88,7 @@ class Design:
             if not abs(column.item(pivots[-1])) > _SMALLEST_PIVOT:
                 self._require_enough_levels()
                 raise inaccurate()
+        # Pivots at p different levels show that there are enough, without sorting all the X.
         if not self.sample.levels.surely_differ(pivots):
             self._require_enough_levels()
         return nodes, columns
@@ -93,8 +96,9 @@ class Design:
     @property
     def condition(self) -> float:
         """Of the basis, with its columns scaled to length 1."""
-        lengths = map(math.hypot, *self.r.tolist()), map(math.hypot, *self.r_inverse.T.tolist())
-        return math.sqrt(self.p) * math.hypot(*map(mul, *lengths))
+        column_lengths = map(math.hypot, *self.r.tolist())
+        inverse_row_lengths = starmap(math.hypot, self.r_inverse.tolist())
+        return math.sqrt(self.p) * math.hypot(*map(mul, column_lengths, inverse_row_lengths))
 
     def scale_x(self, x: Floats) -> Floats:
         return np.ldexp(x, -self.x_exponent)
@@ -115,7 +119,7 @@ class Design:
 
     @cached_property
     def rough_leverage(self) -> Floats:
-        return cast(Floats, reduce(np.add, self.q * self.q))
+        return cast(Floats, np.add.reduce(self.q * self.q))
 
     @cached_property
     def nearly_fixed(self) -> list[int]:

@@ -16,6 +16,7 @@ Factor: TypeAlias = tuple[Real, Real | float, Real, Real]
 
 _SPLITTER = 2.0**27 + 1
 _ONES = np.ones(BLOCK)
+_SHORT = 64
 
 
 def two_sum(first: Real, second: Real | float) -> tuple[Real, Real]:
@@ -45,13 +46,16 @@ def times(first: Factor[Real], second: Factor[Any]) -> tuple[Real, Real]:
     return rounded, lost
 
 
-def sum_in_parts(high: Floats, low: Floats) -> tuple[float, float]:
-    """The sum of a block of double-doubles, as a part that is exact and a small remainder."""
-    ones = _ONES[: len(high)]
-    grid = 4 * np.abs(high).dot(ones)  # any sum of numbers rounded beside this is exact
+def sum_in_parts(high: Floats, low: Floats) -> list[float]:
+    """A few numbers whose `math.fsum` is the sum of a block of double-doubles."""
+    ones = _ONES[: len(high)]  # a product with these is a quicker sum
+    if len(high) < _SHORT:
+        return [*high.tolist(), float(low.dot(ones))]
+    # Adding this rounds every number to a spacing so coarse that their sum is exact in any order.
+    grid = 4 * np.abs(high).dot(ones)
     on_grid = high + grid
     on_grid -= grid
     exact = float(on_grid.dot(ones))
     on_grid -= high
     on_grid -= low
-    return exact, -float(on_grid.dot(ones))
+    return [exact, -float(on_grid.dot(ones))]
