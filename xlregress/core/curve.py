@@ -119,7 +119,7 @@ class FittedCurve(Protocol):
 
     @abstractmethod
     def tangent(self, x: Floats) -> tuple[Floats, Floats, Floats]:
-        """`slope`, `gradient`, and the same as `gradient` for the slope."""
+        """At each X: `slope`, `gradient`, and how the slope moves with the same parameters."""
 
     @abstractmethod
     def band_crossings(self, x: Floats, t: float, own_spread: Floats) -> tuple[Floats, Floats]:

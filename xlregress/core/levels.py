@@ -34,7 +34,7 @@ class Levels:
         ordered = self.x[order]
         gaps = ordered[1:] - ordered[:-1]
         starts = gaps > 4 * math.ulp(max(-ordered.item(0), ordered.item(-1)))
-        if np.count_nonzero(starts) < np.count_nonzero(gaps):
+        if np.count_nonzero(starts) < np.count_nonzero(gaps):  # some are tiny, but not 0
             close = gaps.astype(bool) & ~starts
             starts[close] = ~same_level(ordered[:-1][close], ordered[1:][close])
         index = np.zeros(len(order), np.intp)

@@ -93,7 +93,7 @@ def where(condition: Mask) -> list[int]:
 
 
 def all_finite(values: Floats) -> bool:
-    """A search among bytes is three times as quick as `all` on a few values."""
+    """Whether none is NaN or infinite. On a few, searching the mask's bytes beats `all`."""
     return False not in np.isfinite(values).tobytes()
 
 

@@ -84,7 +84,7 @@ def steepness_and_spread(curve: FittedCurve, x: Floats, t: float) -> tuple[Float
     slope, gradient, of_slope = curve.tangent(x)
     size = np.abs(slope)
     doubt = t * curve.s * column_norms(of_slope)
-    if not t * curve.s > curve.largest_rounding:
+    if not t * curve.s > curve.largest_rounding:  # or else the scatter hides any rounding
         doubt = np.fmax(doubt, curve.data_rounding(of_slope))
     size[size <= doubt] = np.nan
     return size, column_norms(gradient)

@@ -217,7 +217,7 @@ class PolynomialFit(FittedCurve):
         ]
 
     def _scaled_powers(self, centre: float) -> list[int]:
-        """The same in the design's scaled units, and in fixed point."""
+        """The coefficients of `about`, in the design's scaled units and in fixed point."""
         shift = math.ldexp(centre, -self.design.x_exponent), self._scaled_zero
         exact = self.polynomial.in_powers(sum(map(newton.fixed_point, shift)))
         exact[0] += newton.fixed_point(math.ldexp(self.sample.y.origin, -self.y_exponent))
@@ -225,6 +225,7 @@ class PolynomialFit(FittedCurve):
 
     @property
     def _scaled_zero(self) -> float:
+        """Where X = 0 lies in the design's units, which count from the coordinate's origin."""
         return math.ldexp(-self.sample.x.origin, -self.design.x_exponent)
 
     def value(self, x: Floats) -> Floats:
@@ -266,11 +267,12 @@ class PolynomialFit(FittedCurve):
     def tangent(self, x: Floats) -> tuple[Floats, Floats, Floats]:
         design, terms = self.design, self.order + 1
         rows = elementwise(partial(newton.basis_and_slopes, design.nodes), design.scale_x(x))
-        scaled_slope = np.array(self.polynomial.high).dot(rows[terms : terms + self.degree + 1])
+        basis, slopes = rows[:terms], rows[terms:]
+        scaled_slope = np.array(self.polynomial.high).dot(slopes[: self.degree + 1])
         return (
             np.ldexp(scaled_slope, self.y_exponent - design.x_exponent),
-            design.from_basis(rows[:terms]),
-            design.from_basis(rows[terms:], -design.x_exponent),
+            design.from_basis(basis),
+            design.from_basis(slopes, -design.x_exponent),
         )
 
     def band_crossings(self, x: Floats, t: float, own_spread: Floats) -> tuple[Floats, Floats]:

@@ -91,11 +91,11 @@ class NewtonForm:
         for k in reversed(range(len(self.nodes))):
             shift = centre - fixed_point(self.nodes[k])
             for j in range(k, len(self.nodes)):
-                powers[j] += shift * powers[j + 1] >> PLACES
+                powers[j] += (shift * powers[j + 1]) >> PLACES
         return powers
 
 
 def fixed_point(value: float) -> int:
     """The value as a whole number of 2^−PLACES."""
-    top, bottom = value.as_integer_ratio()
+    top, bottom = value.as_integer_ratio()  # the bottom is a power of two
     return top << (PLACES + 1 - bottom.bit_length())

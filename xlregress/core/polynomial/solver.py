@@ -72,7 +72,7 @@ def _solve(design: Design) -> Solution:
     correction = no_constant + design.r_inverse.dot(step).tolist()
     high, low = zip(*map(two_sum, rough, correction), strict=True)
     polynomial = newton.NewtonForm(design.nodes, high, low)
-    residuals -= step.dot(design.q) / design.root_weights
+    residuals -= step.dot(design.q) / design.root_weights  # the correction's value at each pair
 
     weighted = design.root_weights * residuals
     scatter = norm(weighted)
@@ -128,6 +128,7 @@ def _most_rounding(design: Design, solution: Solution) -> float:
     steepest = sum(map(mul, _STEEPEST, map(abs, solution.polynomial.high)))
     of_x = rescale(largest_size(design.sample.x.rounding), -design.x_exponent)
     of_y = rescale(largest_size(design.sample.y.rounding), -solution.y_exponent)
+    # No scaled root weight reaches 2.
     return 2 * EPSILON * math.sqrt(design.n) * (of_y + (of_x * steepest if steepest else 0.0))
 
 
