@@ -139,3 +139,11 @@ def test_transforms_lose_no_digits_on_crowded_values(transform, offset):
     residuals = down(evaluate("RESIDUAL_TABLE", *data, 2, *model), 4)
     moved = [forward(real(v)) - forward(real(v) - e) for v, e in zip(y, residuals, strict=True)]
     assert [*map(float, moved)] == pytest.approx([*map(float, fit.residuals)], rel=1e-10, abs=0)
+
+
+def test_an_origin_beyond_the_range_of_the_scaled_x_spoils_no_constant():
+    data = column([2, 3, 7]), column([1e9, 1e9 + 1, 1e9 + 2])
+    options = None, None, None, None, 1e-300  # X to this power is 1, plus steps of 1e-309
+    assert evaluate("POLYFIT_TABLE", *data, 0, *options)[1][1] == 4
+    assert evaluate("POLYFIT_FORMULA", *data, 0, *options) == [["=4"]]
+    assert evaluate("POLYFIT_FORMULA", *data, 1, *options) == [[CellError.NUM]]

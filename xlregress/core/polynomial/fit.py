@@ -188,7 +188,8 @@ class PolynomialFit(FittedCurve):
             estimates = [value / _ONE for value in self._scaled_powers(0.0)]
         except OverflowError:
             raise inaccurate() from None
-        basis_in_powers = np.array(newton.basis_taylor(design.nodes, self._scaled_zero))
+        zero = rescale(-self.sample.x.origin, -design.x_exponent)
+        basis_in_powers = np.array(newton.basis_taylor(design.nodes, zero))
         in_orthonormal = basis_in_powers[first:, first:].T.dot(design.r_inverse)
         s = math.ldexp(self.s, -self._length_exponent)
         coefficients = []
@@ -218,15 +219,11 @@ class PolynomialFit(FittedCurve):
 
     def _scaled_powers(self, centre: float) -> list[int]:
         """The coefficients of `about`, in the design's scaled units and in fixed point."""
-        shift = math.ldexp(centre, -self.design.x_exponent), self._scaled_zero
-        exact = self.polynomial.in_powers(sum(map(newton.fixed_point, shift)))
-        exact[0] += newton.fixed_point(math.ldexp(self.sample.y.origin, -self.y_exponent))
+        x_origin, to_scaled = self.sample.x.origin, -self.design.x_exponent
+        shift = newton.fixed_point(centre, to_scaled) - newton.fixed_point(x_origin, to_scaled)
+        exact = self.polynomial.in_powers(shift)
+        exact[0] += newton.fixed_point(self.sample.y.origin, -self.y_exponent)
         return exact + [0] * (self.order - self.degree)
-
-    @property
-    def _scaled_zero(self) -> float:
-        """Where X = 0 lies in the design's units, which count from the coordinate's origin."""
-        return math.ldexp(-self.sample.x.origin, -self.design.x_exponent)
 
     def value(self, x: Floats) -> Floats:
         values = -self.residual_at(x, np.zeros(len(x)))

@@ -95,7 +95,7 @@ class NewtonForm:
         return powers
 
 
-def fixed_point(value: float) -> int:
-    """The value as a whole number of 2^−PLACES."""
+def fixed_point(value: float, exponent: int = 0) -> int:
+    """value · 2^exponent, which need not fit a double, as a whole number of 2^−PLACES."""
     top, bottom = value.as_integer_ratio()  # the bottom is a power of two
-    return top << (PLACES + 1 - bottom.bit_length())
+    return (top << (PLACES + exponent)) >> (bottom.bit_length() - 1)
