@@ -226,3 +226,9 @@ def test_python_gives_the_formulas_tables():
             polynomial_only()
     with pytest.raises(xlregress.Refusal, match="not both"):
         xlregress.fit(x=DOSES, y=SIGNALS, order=2, curve="4pl")
+
+
+def test_x_whose_range_overflows_is_ranked_like_any_other():
+    y, x = column([5.0] * 6), column([-1.5e308, -1e308, 0, 5e307, 1e308, 1.5e308])
+    _, best, *_ = evaluate("CURVE_RANKING", y, x)
+    assert best[:3] == [1, 2, 0]  # a level line passes through every pair

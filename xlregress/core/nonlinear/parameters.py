@@ -50,7 +50,7 @@ class Parameter:
 
 
 def _half_range(x: Floats) -> float:
-    return float(x[-1] - x[0]) / 2 or abs(float(x[0])) or 1.0
+    return float(x[-1] / 2 - x[0] / 2) or abs(float(x[0])) or 1.0
 
 
 def _logs(x: Floats) -> Floats:
