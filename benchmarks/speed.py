@@ -68,7 +68,7 @@ def formula(name, *arguments):
 
 
 def show(work, ours, peer_name, peer):
-    print(f"| {work} | {1000 * ours:,.1f} | {peer_name} | {1000 * peer:,.1f} | {peer / ours:.2f} |")
+    print(f"| {work} | {1000 * ours:,.2f} | {peer_name} | {1000 * peer:,.2f} | {peer / ours:.2f} |")
 
 
 def read(*ranges):
