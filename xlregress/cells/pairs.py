@@ -48,8 +48,7 @@ class Pairs:
     @cached_property
     def rows(self) -> Indices:
         """The row of each pair, as the user counts them."""
-        lines = self.positions if self.per_row == 1 else self.positions // self.per_row
-        return lines + self.first_data_row
+        return self.positions // self.per_row + self.first_data_row
 
     @cached_property
     def complete(self) -> Mask:

@@ -24,24 +24,19 @@ class LackOfFit(NamedTuple):
         return f_test(*self)
 
 
-def scatter_within_levels(
-    curve: FittedCurve, weights: Floats, chosen: Mask | slice = slice(None)
-) -> float:
-    """The length of the chosen pairs' weighted distances from the mean at their X."""
-    return _scatter(curve, weights, _level_means(curve.sample.levels, weights), chosen)
-
-
 def _level_means(levels: Levels, weights: Floats) -> Callable[[Floats], Floats]:
-    """What gives each pair the weighted mean of some values at its X."""
+    """A function that gives each pair the weighted mean of some values at its X."""
     index, relative = levels.index, weights / largest_size(weights)
     shares = relative / np.bincount(index, relative)[index]
     return lambda values: cast(Floats, np.bincount(index, shares * values)[index])
 
 
-def _scatter(
-    curve: FittedCurve, weights: Floats, means: Callable[[Floats], Floats], chosen: Mask | slice
+def scatter_within_levels(
+    curve: FittedCurve, weights: Floats, chosen: Mask | slice = slice(None)
 ) -> float:
-    y = curve.sample.y.values
+    """The length of the chosen pairs' weighted distances from the mean at their X."""
+    levels, y = curve.sample.levels, curve.sample.y.values
+    means = _level_means(levels, weights)
     for _ in range(2):  # the second pass takes out the rounding of the first mean
         y = y - means(y)
     root_weights = np.sqrt(weights)
@@ -50,7 +45,6 @@ def _scatter(
     if length > norm(rounding[chosen]):
         return length
     # Replicates of 0.35 − 0.05 and 0.4 − 0.1 are identical, unless all scatter is that faint.
-    levels = curve.sample.levels
     rounding *= np.bincount(levels.index)[levels.index] > 1
     overall = norm(root_weights * curve.residuals)
     return 0.0 if length <= min(norm(rounding[chosen]), 1e-6 * overall) else length
@@ -65,8 +59,7 @@ def lack_of_fit(curve: FittedCurve) -> LackOfFit | None:
     if curve.perfect:
         return LackOfFit(0.0, df, 0.0, pure_error_df)
     weights = curve.sample.weights
-    means = _level_means(levels, weights)
-    pure_error = _scatter(curve, weights, means, slice(None))
+    pure_error, means = scatter_within_levels(curve, weights), _level_means(levels, weights)
     length = norm(np.sqrt(weights) * means(curve.residuals)) if df else 0.0
     if length <= 4 * EPSILON * curve.residual_length:
         length = 0.0

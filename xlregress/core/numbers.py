@@ -92,11 +92,6 @@ def where(condition: Mask) -> list[int]:
     return indices
 
 
-def all_finite(values: Floats) -> bool:
-    """Whether none is NaN or infinite. On a few, searching the mask's bytes beats `all`."""
-    return False not in np.isfinite(values).tobytes()
-
-
 def extremes(values: Floats) -> tuple[float, float]:
     """The lowest and the highest value. Finding their places is quicker than `min` and `max`."""
     return values.item(values.argmin()), values.item(values.argmax())

@@ -25,10 +25,8 @@ def beside_the_data(
     """The columns Row, X and Y, then `columns`. A pair that is missing shows only its Row."""
     rows = pairs.rows[chosen].astype(np.float64)
     given = Column("Row", rows), Column("X", pairs.x[chosen]), Column("Y", pairs.y[chosen])
-    table = ResultTable([*given, *columns])
-    if pairs.all_used:
-        return table
-    return table.with_gaps(dict.fromkeys(where(~pairs.complete[chosen])), spare=["Row"])
+    missing = dict.fromkeys(where(~pairs.complete[chosen]))
+    return ResultTable([*given, *columns]).with_gaps(missing, spare=["Row"])
 
 
 @ignoring_float_errors
@@ -51,7 +49,7 @@ def residuals(fit: FittedData) -> ResultTable:
 def unusual_residuals(fit: FittedData, threshold: float = 2.0) -> ResultTable:
     """The rows of `residuals` whose studentized residual is beyond a size (UNUSUAL_RESIDUALS)."""
     chosen = (np.abs(fit.model.influence.studentized) > threshold).nonzero()[0]
-    among_all = chosen if fit.pairs.all_used else fit.pairs.used.nonzero()[0][chosen]
+    among_all = fit.pairs.used.nonzero()[0][chosen]
     return beside_the_data(fit.pairs, _columns(fit, _measures(fit, chosen)), among_all)
 
 

@@ -16,7 +16,6 @@ Factor: TypeAlias = tuple[Real, Real | float, Real, Real]
 
 _SPLITTER = 2.0**27 + 1
 _ONES = np.ones(BLOCK)
-_SHORT = 64
 
 
 def two_sum(first: Real, second: Real | float) -> tuple[Real, Real]:
@@ -47,10 +46,8 @@ def times(first: Factor[Real], second: Factor[Any]) -> tuple[Real, Real]:
 
 
 def sum_in_parts(high: Floats, low: Floats) -> list[float]:
-    """A few numbers whose `math.fsum` is the sum of a block of double-doubles."""
+    """Two numbers whose `math.fsum` is the sum of a block of double-doubles."""
     ones = _ONES[: len(high)]  # a product with these is a quicker sum
-    if len(high) < _SHORT:
-        return [*high.tolist(), float(low.dot(ones))]
     # Adding this rounds every number to a spacing so coarse that their sum is exact in any order.
     grid = 4 * np.abs(high).dot(ones)
     on_grid = high + grid

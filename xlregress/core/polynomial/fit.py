@@ -6,6 +6,7 @@ Its sums of squares are built up from parts, never by subtraction.
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import partial
 from operator import mul
@@ -42,7 +43,8 @@ from xlregress.core.sample import Sample
 from xlregress.core.transforms import Transform
 
 HIGHEST_ORDER = 10
-_ONE = newton.fixed_point(1.0)
+# Enough digits that no sum or product of doubles loses one that matters.
+_EXACT = Context(prec=2000)
 
 
 @dataclass(frozen=True)
@@ -182,12 +184,9 @@ class PolynomialFit(FittedCurve):
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        """The coefficients of the raw powers. Converting cancels heavily, so it uses integers."""
+        """The coefficients of the raw powers. Converting cancels heavily, so it is done exactly."""
         design, first = self.design, self.design.first_power
-        try:
-            estimates = [value / _ONE for value in self._scaled_powers(0.0)]
-        except OverflowError:
-            raise inaccurate() from None
+        estimates = list(map(float, self._scaled_powers(0.0)))
         zero = rescale(-self.sample.x.origin, -design.x_exponent)
         basis_in_powers = np.array(newton.basis_taylor(design.nodes, zero))
         in_orthonormal = basis_in_powers[first:, first:].T.dot(design.r_inverse)
@@ -195,7 +194,7 @@ class PolynomialFit(FittedCurve):
         coefficients = []
         for power, row in enumerate(in_orthonormal.tolist(), first):
             spread, estimate = math.hypot(*row), estimates[power]
-            if not math.isfinite(spread):
+            if not math.isfinite(spread) or math.isinf(estimate):
                 raise inaccurate()
             if abs(estimate) <= self._solution.noise * math.hypot(*row[: self._terms_solved]):
                 estimate = 0.0
@@ -212,18 +211,22 @@ class PolynomialFit(FittedCurve):
 
     def about(self, centre: float) -> list[Fraction]:
         """The coefficients of the powers of (x − centre), origins included."""
-        unit, x_unit = Fraction(2) ** self.y_exponent / _ONE, Fraction(2) ** self.design.x_exponent
         return [
-            value * unit / x_unit**power for power, value in enumerate(self._scaled_powers(centre))
+            Fraction(value) * Fraction(2) ** (self.y_exponent - power * self.design.x_exponent)
+            for power, value in enumerate(self._scaled_powers(centre))
         ]
 
-    def _scaled_powers(self, centre: float) -> list[int]:
-        """The coefficients of `about`, in the design's scaled units and in fixed point."""
-        x_origin, to_scaled = self.sample.x.origin, -self.design.x_exponent
-        shift = newton.fixed_point(centre, to_scaled) - newton.fixed_point(x_origin, to_scaled)
-        exact = self.polynomial.in_powers(shift)
-        exact[0] += newton.fixed_point(self.sample.y.origin, -self.y_exponent)
-        return exact + [0] * (self.order - self.degree)
+    def _scaled_powers(self, centre: float) -> list[Decimal]:
+        """The coefficients of the powers of (x − centre), in the design's scaled units."""
+        x_origin, y_origin = self.sample.x.origin, self.sample.y.origin
+        with localcontext(_EXACT):
+            shift = Decimal(centre) - Decimal(x_origin)
+            if shift:
+                shift *= Decimal(2) ** -self.design.x_exponent
+            exact = self.polynomial.in_powers(shift)
+            if y_origin:
+                exact[0] += Decimal(y_origin) * Decimal(2) ** -self.y_exponent
+        return exact + [Decimal(0)] * (self.order - self.degree)
 
     def value(self, x: Floats) -> Floats:
         values = -self.residual_at(x, np.zeros(len(x)))

@@ -1,17 +1,14 @@
 """Polynomials in Newton form: c₀ + (x − z₀)(c₁ + (x − z₁)(c₂ + …)), on nodes z."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import pairwise
-from operator import add
 from typing import Any, cast
 
 import numpy as np
 
 from xlregress.core.polynomial.double_double import Factor, factor, times, two_sum
 from xlregress.core.polynomial.elementwise import Real, ones_like
-
-# Binary places that hold any double, and so lose no digit that matters in a sum of products.
-PLACES = 1100
 
 
 def basis(nodes: Sequence[float], x: Real) -> list[Real]:
@@ -85,17 +82,11 @@ class NewtonForm:
             terms[0] = terms[0] * offset + coefficient
         return cast(Real, terms[power] if self.nodes else np.full(np.shape(x), terms[power]))
 
-    def in_powers(self, centre: int) -> list[int]:
-        """The coefficients of the powers of x − centre, constant first, all in fixed point."""
-        powers = list(map(add, map(fixed_point, self.high), map(fixed_point, self.low)))
+    def in_powers(self, centre: Decimal) -> list[Decimal]:
+        """The coefficients of the powers of x − centre, constant first."""
+        powers = [Decimal(a) + Decimal(b) for a, b in zip(self.high, self.low, strict=True)]
         for k in reversed(range(len(self.nodes))):
-            shift = centre - fixed_point(self.nodes[k])
+            shift = centre - Decimal(self.nodes[k])
             for j in range(k, len(self.nodes)):
-                powers[j] += (shift * powers[j + 1]) >> PLACES
+                powers[j] += shift * powers[j + 1]
         return powers
-
-
-def fixed_point(value: float, exponent: int = 0) -> int:
-    """value · 2^exponent, which need not fit a double, as a whole number of 2^−PLACES."""
-    top, bottom = value.as_integer_ratio()  # the bottom is a power of two
-    return (top << (PLACES + exponent)) >> (bottom.bit_length() - 1)

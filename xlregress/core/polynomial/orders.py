@@ -45,12 +45,9 @@ def order_steps(fit: PolynomialFit) -> list[OrderStep]:
     steps = []
     for order in range(fit.order, 0, -1):
         top = order - design.first_power
-        if order == fit.order:
-            leave_one_out = Influence(fit).leave_one_out_rmse
-        elif design.nearly_fixed and one_minus_leverage.min() < NEARLY_FIXED:
-            leave_one_out = Influence(
-                PolynomialFit(fit.sample, order, fit.intercept)
-            ).leave_one_out_rmse
+        if design.nearly_fixed and one_minus_leverage.min() < NEARLY_FIXED:
+            own = fit if order == fit.order else PolynomialFit(fit.sample, order, fit.intercept)
+            leave_one_out = Influence(own).leave_one_out_rmse
         else:
             leave_one_out = norm(residuals / one_minus_leverage) / math.sqrt(fit.n)
         explained = ratio(math.hypot(*effects[fit.intercept : top + 1]), fit.total_length) ** 2
