@@ -42,13 +42,6 @@ def test_force_keeps_the_mode_and_leaves_a_read_only_file_alone(xlregress):
     assert private.stat().st_mode & 0o777 == 0o600
 
 
-def test_a_link_that_leads_back_to_itself(xlregress):
-    Path("loop.xlsx").symlink_to("loop.xlsx")
-    refusal = xlregress(*EXAMPLE, "-o", "loop.xlsx", "--force").refusal
-    assert refusal.startswith("loop.xlsx cannot be written")
-    assert "symbolic links" in refusal
-
-
 @pytest.mark.parametrize("name", ["lab.xlsx", "./lab", "folder/../lab.xlsx", "link.xlsx"])
 def test_the_input_is_never_replaced(xlregress, name):
     book = openpyxl.Workbook()

@@ -52,8 +52,6 @@ class Output:
             mode = self.path.stat().st_mode
         except FileNotFoundError:
             return
-        except OSError as error:  # such as a link that leads back to itself
-            raise Refusal(f"{self.path} cannot be written: {error.strerror}.") from None
         if not self.may_replace:
             raise Refusal(
                 f"{self.path} already exists: give --force to replace it, or -o for another name."
