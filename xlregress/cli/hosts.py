@@ -25,10 +25,7 @@ def _setup(host: str) -> ModuleType:
 def build(directory: Path) -> None:
     """Write the Excel add-in and the LibreOffice extension, without installing them."""
     for host in _LABELS:
-        try:
-            say(f"Wrote {_setup(host).build(directory)}")
-        except OSError as error:
-            raise Refusal(f"Cannot write in {directory}: {error.strerror}.") from None
+        say(f"Wrote {_setup(host).build(directory)}")
 
 
 @click.command()
