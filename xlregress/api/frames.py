@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from pandas.api.types import is_list_like
 
-from xlregress.cells import number_text, parameters
+from xlregress.cells import parameters
 from xlregress.cells.grid import Grid
 from xlregress.cells.layout import NAME_LENGTH, Layout
 from xlregress.cells.new_rows import NewRows
@@ -87,13 +87,7 @@ def _as_cells(values: "pd.Series[Any]") -> list[Cell]:
 def name_of(data: Data) -> str:
     """A Series' name, or empty text if it has none that can name a variable."""
     name = getattr(data, "name", None)
-    if (
-        not isinstance(name, str)
-        or number_text.is_number(name)
-        or number_text.is_missing_mark(name)
-    ):
-        return ""
-    return shortened(name, NAME_LENGTH)
+    return shortened(name, NAME_LENGTH) if isinstance(name, str) else ""
 
 
 def common_index(**data: object) -> "pd.Index[Any] | None":
