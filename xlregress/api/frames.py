@@ -77,8 +77,6 @@ def _as_cells(values: "pd.Series[Any]") -> list[Cell]:
         values = (moments - _EXCEL_EPOCH) / _DAY
     elif kind in ("timedelta", "timedelta64"):
         values = pd.to_timedelta(values) / _DAY
-    elif kind == "integer":
-        values = values.astype("Float64")
     return [
         math.nan if gap else cell for cell, gap in zip(values.tolist(), values.isna(), strict=True)
     ]
