@@ -7,7 +7,7 @@ defined names, not even a print area. The charts' numbers sit in hidden rows, wh
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from io import BytesIO
 from itertools import accumulate, chain, pairwise, repeat, starmap
 from typing import Any, NamedTuple
@@ -186,7 +186,6 @@ def _table_cell(cell: blocks.Printed, is_text: bool, columns: range, flagged: bo
     return _Cell(value, columns, _look(True, flagged, **{fitting: True}))
 
 
-@lru_cache(maxsize=1000)
 def _fits(text: str, columns: range) -> bool:
     return 1.1 * style.text_width(text) + 20 < _width(columns)  # even in bold
 
