@@ -43,9 +43,9 @@ class Change(NamedTuple):
     """How far its score is below that of the model fitted, on the same pairs."""
 
 
-def price(n: int, terms: range, risk: float = SIGNIFICANT) -> float:
+def price(n: int, terms: range) -> float:
     """What these terms, counted from 1, would take off n·ln(SSE) if each were just significant."""
-    return n * sum(math.log1p(t_quantile(risk, n - k) ** 2 / (n - k)) for k in terms)
+    return n * sum(math.log1p(t_quantile(SIGNIFICANT, n - k) ** 2 / (n - k)) for k in terms)
 
 
 def score(model: Model) -> float:
