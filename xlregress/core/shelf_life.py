@@ -93,6 +93,10 @@ class Stability:
                 "A line passes exactly through two results, which leaves no scatter to set a "
                 "confidence limit by. A batch needs at least three."
             )
+        y = self.transform.forward(np.hstack([model.y for model in models]))
+        total = norm(y - y.mean()) if np.ptp(y) else math.nan
+        self.r_squared = 1 - self.df * (self.s / total) ** 2
+        """Of all the batches' lines together."""
         tails = (1 - confidence) * 2 / len(specification.sides)
         self._reach = t_quantile(tails, self.df) * self.s
         self.batches = [

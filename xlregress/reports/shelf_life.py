@@ -1,5 +1,6 @@
 """The shelf-life report: how long batches stay within a specification, by ICH Q1E."""
 
+import math
 import re
 
 import numpy as np
@@ -13,7 +14,6 @@ from xlregress.cells.layout import Layout
 from xlregress.cells.pairs import read_pairs
 from xlregress.cells.ranges import Range
 from xlregress.core.model import Form
-from xlregress.core.numbers import norm
 from xlregress.core.polynomial.fit import LINE
 from xlregress.core.shelf_life import ONE_LINE, POOLING_P, Specification, Stability
 from xlregress.errors import Refusal, mention
@@ -180,11 +180,9 @@ class ShelfLifeReport(Report):
         if stability.pooling != ONE_LINE:
             text += f" for {shortened([*fits][stability.shortest], 30)}"
             of_what = " for all the lines together"
-        y = transform.forward(np.hstack([fit.model.y for fit in fits.values()]))
-        if not np.ptp(y):
+        if math.isnan(stability.r_squared):
             return text
-        r_squared = 1 - stability.df * (stability.s / norm(y - y.mean())) ** 2
-        return f"{text}\nR² = {r_squared_text(r_squared)}{of_what}"
+        return f"{text}\nR² = {r_squared_text(stability.r_squared)}{of_what}"
 
     def _data(self) -> list[Block]:
         stability, fits = self.study.stability, self.study.fits
