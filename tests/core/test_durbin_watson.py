@@ -5,7 +5,7 @@ import math
 import mpmath
 import numpy as np
 import pytest
-from scipy import linalg
+from scipy import linalg, signal
 
 from tests.support.cells import column
 from xlregress.core.durbin_watson import EXACT_UP_TO
@@ -45,6 +45,16 @@ def test_exact_p(n, order, intercept, seed):
     statistic, p, _ = product(y, x, order, weights, intercept)
     design = np.sqrt(weights)[:, None] * x[:, None] ** np.arange(not intercept, order + 1)
     assert p == pytest.approx(imhof((eigenvalues(design) - statistic).tolist()), abs=1e-9)
+
+
+@pytest.mark.parametrize(("order", "intercept"), [(0, True), (3, False), (7, True)])
+@pytest.mark.parametrize("carried", [-0.7, 0, 0.7, 1.1])
+def test_p_keeps_its_digits_from_the_middle_to_both_tails(order, intercept, carried):
+    x, noise = np.linspace(-1, 1, 30), np.random.default_rng(order).normal(size=30)
+    statistic, p, _ = product(signal.lfilter([1], [1, -carried], noise), x, order, None, intercept)
+    design = x[:, None] ** np.arange(not intercept, order + 1)
+    wanted = imhof((eigenvalues(design) - statistic).tolist(), digits=40)
+    assert p == pytest.approx(wanted, rel=1e-10, abs=0)
 
 
 def test_a_tiny_p_keeps_its_digits():

@@ -1,28 +1,33 @@
-"""The Durbin-Watson statistic, and the chance of one so small from independent errors."""
+"""The Durbin-Watson statistic, and the chance of one so small from independent errors.
+
+Taken as a sum of cosine waves, the residuals have the statistic Σνz²/Σz², where ν is each wave's
+roughness and the normal z are at right angles to the fit. So P is the chance that Σ(ν − d)z² < 0.
+"""
 
 import math
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
-from scipy.linalg import blas, lapack
 
 from xlregress.core.curve import FittedCurve
 from xlregress.core.numbers import Floats, norm, ratio
 
 EXACT_UP_TO = 300
+# With fewer df, the eigenvalues are quicker to find than a determinant is, and keep more digits.
+_FEWEST_DF = 20
 
 # The integral is summed at heights of sinh(0), sinh(_STEP), …, as far as two factors need.
 _STEP = 0.125
-_ALONG = np.arange(0, 65, _STEP)
-_SINH, _COSH = np.sinh(_ALONG), np.cosh(_ALONG)
+_ALONG = np.arange(0, 52, _STEP)
+_HEIGHTS, _SPACINGS = np.sinh(_ALONG), np.cosh(_ALONG) * np.where(_ALONG, _STEP, _STEP / 2)
 # The saddle lies between the pole at 0 and the branch point at 1, and for m factors
 # at least 1/(m + 2) from each.
 _CANDIDATES = 1 / (1 + np.exp(np.linspace(-6, 6, 25)))[:, np.newaxis]
 _LOG_CANDIDATES = np.log(_CANDIDATES[:, 0])
-# A product with these is −½ of a sum, and quicker than the sum.
-_MINUS_HALVES = np.full(EXACT_UP_TO + 2, -0.5)
-# The covariance of the steps between independent errors. LAPACK reads only the upper triangle.
-_OF_STEPS = 2 * np.eye(EXACT_UP_TO, order="F") - np.eye(EXACT_UP_TO, k=1, order="F")
+# A product with these is half of a sum, and quicker than the sum.
+_HALVES = np.full(EXACT_UP_TO + 2, 0.5)
 
 
 def statistic(curve: FittedCurve) -> float:
@@ -33,52 +38,86 @@ def statistic(curve: FittedCurve) -> float:
 def probability(curve: FittedCurve, observed: float) -> float:
     if curve.df < 2 or curve.perfect:
         return math.nan
-    steps = curve.basis[:, 1:] - curve.basis[:, :-1]
     if curve.n > EXACT_UP_TO:
-        return _by_beta(steps, curve.df, observed)
-    # The statistic is distributed as Σλz²/Σz², for these eigenvalues λ and normal z.
-    excess = _eigenvalues(steps)[-curve.df :] - observed
-    lowest, highest = excess.item(0), excess.item(-1)
-    if highest < 1e-14:
-        return 1.0
-    if lowest > -1e-14:
-        return 0.0
-    if sum(excess.tolist()) > 0:  # the tail away from the mean is the one to integrate
-        return _chance_negative(excess / -lowest)
-    return 1 - _chance_negative(excess / -highest)
+        return _by_beta(np.diff(curve.basis), curve.df, observed)
+    waves, roughness = _cosine_waves(curve.n)
+    fitted = curve.basis.dot(waves)
+    if curve.df >= _FEWEST_DF:
+        chance, has_converged = _chance_negative(roughness - observed, fitted)
+        if has_converged:
+            return chance
+    # The residuals' own waves need no holding at right angles, but take n³ steps to find.
+    steps = fitted * np.sqrt(roughness)
+    eigenvalues = np.linalg.eigvalsh(np.diag(roughness) - steps.T.dot(steps))[-curve.df :]
+    return _chance_negative(eigenvalues - observed, fitted[:0])[0]
 
 
-def _eigenvalues(steps: Floats) -> Floats:
-    """Of _OF_STEPS − stepsᵀ·steps, in rising order, by way of a tridiagonal matrix."""
-    size = steps.shape[1]
-    covariance = blas.dsyrk(-1.0, steps.T, 1.0, _OF_STEPS[:size, :size])
-    _, diagonal, beside_it, _, _ = lapack.dsytrd(covariance, overwrite_a=True)
-    eigenvalues: Floats = lapack.dsterf(diagonal, beside_it)[0]
-    return eigenvalues
+@lru_cache(maxsize=8)
+def _cosine_waves(n: int) -> tuple[Floats, Floats]:
+    """Orthonormal columns whose steps are orthogonal too, and each one's sum of squared steps."""
+    angles = np.pi / (2 * n) * np.arange(4 * n)
+    waves = np.cos(angles)[np.outer(np.arange(1, 2 * n, 2), np.arange(n)) % (4 * n)]
+    return waves / np.linalg.norm(waves, axis=0), np.square(2 * np.sin(angles[:n]))
 
 
-def _chance_negative(factors: Floats) -> float:
-    """P(Σaz² < 0), by inverting the moment generating function along a line through its saddle.
+def _chance_negative(factors: Floats, fitted: Floats) -> tuple[float, bool]:
+    """P(Σaz² < 0), and whether its integral converged. The factors a are in rising order."""
+    lowest, highest = factors.item(0), factors.item(-1)
+    if highest < 1e-14 or lowest > -1e-14:
+        return float(highest < 1e-14), True
+    if sum(factors.tolist()) > 0:  # the tail away from the mean is the one to integrate
+        return _tail(factors / -lowest, fitted)
+    chance, has_converged = _tail(factors / -highest, fitted)
+    return 1 - chance, has_converged
 
-    On that line the integrand hardly oscillates, so a small P keeps its relative accuracy. The
-    lowest factor must be −1.
+
+def _tail(factors: Floats, fitted: Floats) -> tuple[float, bool]:
+    """`_chance_negative` where the lowest factor is −1, from the moment generating function.
+
+    That is inverted along a line through its saddle, where the integrand hardly oscillates, so a
+    small P keeps its digits. The saddle ignores `fitted`, and so can be missed far in a tail.
     """
-    # The function is M(c) = Π(1 + ac)^−½, and the saddle is where M(c)/c is lowest.
+    # For free z the function is M(c) = Π(1 + ac)^−½, and the saddle is where M(c)/c is lowest.
     bases = 1.0 + _CANDIDATES.dot(factors[np.newaxis])
-    log_moments = np.log(bases).dot(_MINUS_HALVES[: len(factors)])
-    best = (log_moments - _LOG_CANDIDATES).argmin()
+    log_roots = np.log(bases).dot(_HALVES[: len(factors)])
+    best = (log_roots + _LOG_CANDIDATES).argmax()
     pole = 1 / _CANDIDATES.item(best)  # it turns the integrand as two more factors would
     rates = np.concatenate((factors / bases[best], (pole, pole)))
     width = math.sqrt(2 / rates.dot(rates))
 
-    # At height h above the saddle, the integrand is the real part of Π(1 + i·rate·h)^−½.
-    points = math.ceil((5 + 120 / len(factors)) / _STEP)
-    turns = (width * rates)[:, np.newaxis].dot(_SINH[np.newaxis, :points])
-    angles = _MINUS_HALVES[: len(rates)].dot(np.arctan(turns))
-    terms = np.cos(angles) / np.sqrt(np.sqrt((1.0 + turns * turns).prod(axis=0)))
-    total = float(terms.dot(_COSH[:points])) - 0.5  # the first term is 1, and counts half
-    integral = total * pole * width * _STEP / math.pi
-    return min(max(math.exp(log_moments[best]) * integral, 0.0), 1.0)
+    # At h below the saddle, the integrand is the real part of Π(1 − i·rate·h)^−½.
+    df = len(factors) - len(fitted)
+    points = math.ceil((1 + math.log(df) + 100 / df) / _STEP)
+    turns = (width * rates)[:, np.newaxis].dot(_HEIGHTS[np.newaxis, :points])
+    angles = _HALVES[: len(rates)].dot(np.arctan(turns))
+    shrinks = turns * turns
+    shrinks += 1.0
+    np.reciprocal(shrinks, shrinks)
+    terms = np.sqrt(np.sqrt(np.multiply.reduce(shrinks))) * np.exp(1j * angles)
+    if len(fitted):
+        # Holding z at right angles to these rows F divides by √det(F·diag(1 + ac − iah)⁻¹·Fᵀ).
+        turns *= shrinks
+        products = (fitted[:, np.newaxis] * (fitted / bases[best])).reshape(-1, len(factors))
+        matrices = products.dot(shrinks[:-2]).astype(complex)
+        matrices.imag = products.dot(turns[:-2])
+        terms /= _root_of_determinant(matrices.reshape(len(fitted), -1, points))
+
+    parts = (terms.real * _SPACINGS[:points]).tolist()
+    total, at_double_step = sum(parts), 2 * sum(parts[::2])
+    chance = total * pole * width / math.pi * math.exp(-log_roots[best])
+    # Halving the step squares the error. Near 1, it is the other tail that has the digits.
+    return chance, abs(total - at_double_step) < 1e-6 * total and chance < 0.9
+
+
+def _root_of_determinant(matrices: NDArray[np.complex128]) -> NDArray[np.complex128]:
+    """Of each [:, :, k]. Every pivot has a positive real part, so its root has the right sign."""
+    pivot = matrices[0, 0]
+    root: NDArray[np.complex128] = np.sqrt(pivot)
+    if len(matrices) > 1:
+        root *= _root_of_determinant(
+            matrices[1:, 1:] - matrices[1:, :1] * (matrices[0, 1:] / pivot)
+        )
+    return root
 
 
 def _by_beta(steps: Floats, df: int, observed: float) -> float:
