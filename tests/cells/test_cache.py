@@ -24,6 +24,12 @@ def test_cells_that_python_calls_equal_have_different_keys():
     assert content_key([[1.0, 2.0]]) != content_key([[1.0], [2.0]])
 
 
+def test_a_key_that_fails_leaves_nothing_in_the_next():
+    before = content_key([[1.0]])
+    assert content_key(column(range(20_000)), lambda: None) is None
+    assert content_key([[1.0]]) == before
+
+
 def test_a_range_edited_in_place_is_read_again():
     y, x = [[1.0], [3.0], [5.0]], column([0, 1, 2])
     assert value("REGINTERCEPT", y, x) == 1
