@@ -24,8 +24,9 @@ def intercept_is_zero(line: Model) -> FTest:
 def variance_ratio(line: Model) -> FTest:
     """The unweighted variance at the highest X over that at the lowest, with a two-sided P."""
     curve, levels = line.curve, line.curve.sample.levels
+    replicates = anova.Replicates(curve, np.ones(curve.n))
     high, low = (
-        (anova.scatter_within_levels(curve, np.ones(curve.n), chosen), int(chosen.sum()) - 1)
+        (replicates.scatter(chosen), int(chosen.sum()) - 1)
         for chosen in (levels.index == levels.count - 1, levels.index == 0)
     )
     test, reverse = f_test(*high, *low), f_test(*low, *high)
