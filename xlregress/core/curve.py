@@ -84,6 +84,12 @@ class FittedCurve(Protocol):
     n: int
     p: int
     """The number of parameters that were fitted."""
+    residuals: Floats
+    """Y less the curve, for each pair."""
+    weighted_residuals: Floats
+    residual_length: float
+    df: int
+    s: float
     perfect: bool
     """Whether the residuals are no larger than the rounding of the data. They are then 0."""
     intercept: bool = True
@@ -171,14 +177,10 @@ class FittedCurve(Protocol):
 
     # Its residuals
 
-    @property
-    @abstractmethod
-    def residuals(self) -> Floats:
-        """Y less the curve, for each pair."""
-
-    @cached_property
-    def weighted_residuals(self) -> Floats:
-        return np.sqrt(self.sample.weights) * self.residuals
+    def _keep_residuals(self, plain: Floats, weighted: Floats) -> None:
+        self.residuals, self.weighted_residuals = plain, weighted
+        self.residual_length, self.df = norm(weighted), self.n - self.p
+        self.s = ratio(self.residual_length, math.sqrt(self.df))
 
     @cached_property
     def basis(self) -> Floats:
@@ -208,17 +210,9 @@ class FittedCurve(Protocol):
 
     # How well it fits
 
-    @cached_property
-    def df(self) -> int:
-        return self.n - self.p
-
     @property
     def total_df(self) -> int:
         return self.n - self.intercept
-
-    @cached_property
-    def residual_length(self) -> float:
-        return norm(self.weighted_residuals)
 
     @cached_property
     def total_length(self) -> float:
@@ -234,10 +228,6 @@ class FittedCurve(Protocol):
     def model_test(self) -> FTest:
         """The F test of the curve against a constant, which only a linear model has."""
         return NO_TEST
-
-    @cached_property
-    def s(self) -> float:
-        return ratio(self.residual_length, math.sqrt(self.df))
 
     @property
     def r_squared(self) -> float:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlregress.core.lazy import cached_property
 from xlregress.core.levels import Levels
 from xlregress.core.numbers import Floats, extremes
 
@@ -31,13 +30,9 @@ class Sample:
     weights: Floats
     levels: Levels
 
-    @cached_property
-    def weight_range(self) -> tuple[float, float]:
-        return extremes(self.weights)
-
-    @property
-    def has_equal_weights(self) -> bool:
-        return self.weight_range[0] == self.weight_range[1]
+    def __post_init__(self) -> None:
+        self.weight_range = lightest, heaviest = extremes(self.weights)
+        self.has_equal_weights = lightest == heaviest
 
     def without(self, index: int) -> "Sample":
         return Sample(

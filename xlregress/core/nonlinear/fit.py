@@ -85,17 +85,18 @@ class NonlinearFit(FittedCurve):
         self.free_values, self._root = self._minimum.values, self._minimum.root / self._size
         self._profiles: dict[float, list[FittedParameter]] = {}
 
-        self._residuals = y - self.value(x)
+        residuals = y - self.value(x)
         # Rounding moves Y, X and each parameter by its last digit.
         effects = np.abs(self._calculate(self._equation.gradient, x))
         from_x = np.nan_to_num(np.abs(x * self.slope(x)), posinf=0.0)
         all_sources = np.abs(y) + from_x + np.abs(self.free_values) @ effects
         rounding = EPSILON * norm(root_weights * all_sources)
-        self.perfect = self.df == 0 or norm(root_weights * self._residuals) <= rounding
+        self.perfect = self.n == self.p or norm(root_weights * residuals) <= rounding
         if self.perfect:
-            self._residuals = np.zeros(self.n)
+            residuals = np.zeros(self.n)
             is_zero = np.abs(self.free_values) <= rounding * lengths(self._root)
             self.free_values = np.where(is_zero & ~self._equation.keeps_sign, 0.0, self.free_values)
+        self._keep_residuals(residuals, root_weights * residuals)
 
     def _calculate(self, program: Program, x: Floats, *, is_derivative: bool = True) -> Floats:
         """The program's expressions (rows) at each X (a column); infinite where there is none."""
@@ -125,10 +126,6 @@ class NonlinearFit(FittedCurve):
     def tangent(self, x: Floats) -> tuple[Floats, Floats, Floats]:
         of_slope = self._root.T @ self._calculate(self._equation.slope_gradient, x)
         return self.slope(x), self.gradient(x), of_slope
-
-    @property
-    def residuals(self) -> Floats:
-        return self._residuals
 
     @cached_property
     def stretches(self) -> Floats:

@@ -9,7 +9,7 @@ import math
 from functools import partial
 from itertools import starmap
 from operator import mul
-from typing import cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,14 @@ from xlregress.errors import mention
 # At a pair whose 1 − h is below this, it has lost digits and is found by leaving the pair out.
 NEARLY_FIXED = 1e-3
 _SMALLEST_PIVOT = 2.0**-400
+
+
+class Leverage(NamedTuple):
+    h: Floats
+    rest: Floats
+    """1 − h, to full relative accuracy. It is 0 where the curve must pass through the pair."""
+    nearly_fixed: list[int]
+    """The pairs at which that subtraction would lose digits."""
 
 
 class Design:
@@ -78,12 +86,11 @@ class Design:
         nodes = [] if self.intercept else [0.0]
         pivots: list[int] = []
         columns = np.empty((self.p, self.n))
-        column = self.root_weights if self.intercept else self.root_weights * self.x
+        column = columns[0] = self.root_weights if self.intercept else self.root_weights * self.x
         for k in range(self.p):
             if k:
                 nodes.append(self.x.item(pivots[-1]))
-                column = column * (self.x - nodes[-1])
-            columns[k] = column
+                column = np.multiply(column, self.x - nodes[-1], columns[k])
             pivots.append(int(np.abs(column).argmax()))
             if not abs(column.item(pivots[-1])) > _SMALLEST_PIVOT:
                 self._require_enough_levels()
@@ -118,33 +125,19 @@ class Design:
         return rescale_all(combined, exponent - self.root_weight_exponent)
 
     @cached_property
-    def rough_leverage(self) -> Floats:
-        return cast(Floats, np.add.reduce(self.q * self.q))
+    def leverage(self) -> Leverage:
+        h = np.add.reduce(self.q * self.q)
+        rest, nearly_fixed = 1.0 - h, where(h > 1 - NEARLY_FIXED)
+        for index in nearly_fixed:
+            rest[index] = self._one_minus_leverage(index)
+            h[index] = 1 - rest[index]
+        return Leverage(h, rest, nearly_fixed)
 
-    @cached_property
-    def nearly_fixed(self) -> list[int]:
-        """The pairs whose 1 − h has lost digits."""
-        return where(self.rough_leverage > 1 - NEARLY_FIXED)
-
-    @cached_property
-    def one_minus_leverage(self) -> Floats:
-        """1 − h, to full relative accuracy. It is 0 where the curve must pass through the pair."""
-        one_minus_leverage = 1.0 - self.rough_leverage
-        for index in self.nearly_fixed:
-            rest = self.sample.without(index) if self.n > self.p else None
-            if rest is None or rest.levels.informative(self.intercept) < self.p:
-                one_minus_leverage[index] = 0.0
-                continue
-            others = Design(rest, self.order, self.intercept)
-            spread = column_norms(others.orthonormal(self.sample.x.values[[index]]))
-            one_minus_leverage[index] = 1 / (
-                1 + (np.sqrt(self.sample.weights[index]) * spread[0]) ** 2
-            )
-        return one_minus_leverage
-
-    @cached_property
-    def leverage(self) -> Floats:
-        leverage = self.rough_leverage.copy()
-        for index in self.nearly_fixed:
-            leverage[index] = 1 - self.one_minus_leverage[index]
-        return leverage
+    def _one_minus_leverage(self, index: int) -> float:
+        """From the design of the other pairs, which needs no subtraction."""
+        others = self.sample.without(index) if self.n > self.p else None
+        if others is None or others.levels.informative(self.intercept) < self.p:
+            return 0.0
+        design = Design(others, self.order, self.intercept)
+        spread = column_norms(design.orthonormal(self.sample.x.values[[index]]))
+        return float(1 / (1 + (np.sqrt(self.sample.weights[index]) * spread[0]) ** 2))

@@ -16,6 +16,7 @@ Factor: TypeAlias = tuple[Real, Real | float, Real, Real]
 
 _SPLITTER = 2.0**27 + 1
 _ONES = np.ones(BLOCK)
+_SHORT = 64
 
 
 def two_sum(first: Real, second: Real | float) -> tuple[Real, Real]:
@@ -45,9 +46,20 @@ def times(first: Factor[Real], second: Factor[Any]) -> tuple[Real, Real]:
     return rounded, lost
 
 
+def multiply_add(
+    by: Factor[Real], high: Any, low: Any, added_high: float, added_low: float
+) -> tuple[Real, Real]:
+    """One step of Horner's rule."""
+    term, term_low = times(by, factor(high, low))
+    total, lost = two_sum(term, added_high)
+    return total, lost + (term_low + added_low)
+
+
 def sum_in_parts(high: Floats, low: Floats) -> list[float]:
-    """Two numbers whose `math.fsum` is the sum of a block of double-doubles."""
+    """A few numbers whose `math.fsum` is the sum of a block of double-doubles."""
     ones = _ONES[: len(high)]  # a product with these is a quicker sum
+    if len(high) < _SHORT:
+        return [*high.tolist(), float(low.dot(ones))]
     # Adding this rounds every number to a spacing so coarse that their sum is exact in any order.
     grid = 4 * np.abs(high).dot(ones)
     on_grid = high + grid

@@ -6,10 +6,9 @@ Its sums of squares are built up from parts, never by subtraction.
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import partial
-from operator import mul
+from operator import add, mul
 from typing import cast
 
 import numpy as np
@@ -33,6 +32,7 @@ from xlregress.core.numbers import (
 from xlregress.core.polynomial import newton
 from xlregress.core.polynomial.band import steps_to_band
 from xlregress.core.polynomial.design import Design
+from xlregress.core.polynomial.double_double import two_sum
 from xlregress.core.polynomial.elementwise import Real, blocks, choose, elementwise, ones_like
 from xlregress.core.polynomial.formula import nested_spellings, round_middle
 from xlregress.core.polynomial.inverse import monotonic_stretches, newton_root
@@ -43,8 +43,6 @@ from xlregress.core.sample import Sample
 from xlregress.core.transforms import Transform
 
 HIGHEST_ORDER = 10
-# Enough digits that no sum or product of doubles loses one that matters.
-_EXACT = Context(prec=2000)
 
 
 @dataclass(frozen=True)
@@ -92,16 +90,19 @@ class PolynomialFit(FittedCurve):
 
     def __init__(self, sample: Sample, order: int, intercept: bool, simplify: bool = True) -> None:
         self.sample, self.order, self.intercept = sample, order, intercept
-        self.design = Design(sample, order, intercept)
-        self._solution = solve(self.design, simplify)
-        self.polynomial = self._solution.polynomial
-        self.y_exponent = self._solution.y_exponent
-        self._length_exponent = self.y_exponent + self.design.root_weight_exponent
-        self.n, self.p = self.design.n, self.design.p
-        self.perfect = self._solution.perfect
-        self._negligible = self._solution.noise if intercept else 0.0
+        self.design = design = Design(sample, order, intercept)
+        self._solution = solution = solve(design, simplify)
+        self.n, self.p, self.basis = design.n, design.p, design.q
+        self.polynomial, self.perfect = solution.polynomial, solution.perfect
+        self.y_exponent = solution.y_exponent
+        self._length_exponent = self.y_exponent + design.root_weight_exponent
+        self._keep_residuals(
+            rescale_all(solution.residuals, self.y_exponent),
+            rescale_all(design.root_weights * solution.residuals, self._length_exponent),
+        )
+        self._negligible = solution.noise if intercept else 0.0
         # Fewer than p if a lower order is perfect. The others are exactly 0, and carry no error.
-        self._terms_solved = len(self.polynomial.high) - self.design.first_power
+        self._terms_solved = len(self.polynomial.high) - design.first_power
 
     @property
     def degree(self) -> int:
@@ -111,32 +112,19 @@ class PolynomialFit(FittedCurve):
     def _without(self, index: int) -> "PolynomialFit":
         return PolynomialFit(self.sample.without(index), self.order, self.intercept, simplify=False)
 
-    @cached_property
-    def residuals(self) -> Floats:
-        return rescale_all(self._solution.residuals, self.y_exponent)
-
-    @cached_property
-    def weighted_residuals(self) -> Floats:
-        scaled = self.design.root_weights * self._solution.residuals
-        return rescale_all(scaled, self._length_exponent)
-
-    @cached_property
-    def basis(self) -> Floats:
-        return self.design.q
-
-    @cached_property
+    @property
     def leverage(self) -> Floats:
-        return self.design.leverage
+        return self.design.leverage.h
 
-    @cached_property
+    @property
     def one_minus_leverage(self) -> Floats:
-        return self.design.one_minus_leverage
+        return self.design.leverage.rest
 
     @cached_property
     def deleted_residuals(self) -> Floats:
-        rest, sample = self.one_minus_leverage, self.sample
+        (_, rest, nearly_fixed), sample = self.design.leverage, self.sample
         deleted = self.weighted_residuals / rest
-        for index in self.design.nearly_fixed:
+        for index in nearly_fixed:
             if self.perfect or not rest[index]:
                 deleted[index] = 0.0 if rest[index] else np.nan
                 continue
@@ -184,17 +172,20 @@ class PolynomialFit(FittedCurve):
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        """The coefficients of the raw powers. Converting cancels heavily, so it is done exactly."""
+        """The coefficients of the raw powers. Converting cancels heavily, so it keeps 32 digits."""
         design, first = self.design, self.design.first_power
-        estimates = list(map(float, self._scaled_powers(0.0)))
         zero = rescale(-self.sample.x.origin, -design.x_exponent)
+        high, low = self.polynomial.in_powers(zero)
+        high[0], lost = two_sum(high[0], rescale(self.sample.y.origin, -self.y_exponent))
+        low[0] += lost
+        estimates = [*map(add, high, low), *[0.0] * (self.order - self.degree)]
         basis_in_powers = np.array(newton.basis_taylor(design.nodes, zero))
         in_orthonormal = basis_in_powers[first:, first:].T.dot(design.r_inverse)
         s = math.ldexp(self.s, -self._length_exponent)
         coefficients = []
         for power, row in enumerate(in_orthonormal.tolist(), first):
             spread, estimate = math.hypot(*row), estimates[power]
-            if not math.isfinite(spread) or math.isinf(estimate):
+            if not (math.isfinite(spread) and math.isfinite(estimate)):
                 raise inaccurate()
             if abs(estimate) <= self._solution.noise * math.hypot(*row[: self._terms_solved]):
                 estimate = 0.0
@@ -210,23 +201,18 @@ class PolynomialFit(FittedCurve):
         return nested_spellings(powers, middle, (nodes + self.sample.x.origin).tolist())
 
     def about(self, centre: float) -> list[Fraction]:
-        """The coefficients of the powers of (x − centre), origins included."""
-        return [
-            Fraction(value) * Fraction(2) ** (self.y_exponent - power * self.design.x_exponent)
-            for power, value in enumerate(self._scaled_powers(centre))
+        """The exact coefficients of the powers of (x − centre), origins included."""
+        x_unit, y_unit = Fraction(2) ** self.design.x_exponent, Fraction(2) ** self.y_exponent
+        at = (Fraction(centre) - Fraction(self.sample.x.origin)) / x_unit
+        basis = newton.basis_taylor(list(map(Fraction, self.design.nodes)), at)
+        parts = zip(self.polynomial.high, self.polynomial.low, strict=True)
+        own = [y_unit * (Fraction(high) + Fraction(low)) for high, low in parts]
+        powers = [
+            sum(map(mul, own, shares)) / x_unit**power
+            for power, shares in enumerate(zip(*basis, strict=True))
         ]
-
-    def _scaled_powers(self, centre: float) -> list[Decimal]:
-        """The coefficients of the powers of (x − centre), in the design's scaled units."""
-        x_origin, y_origin = self.sample.x.origin, self.sample.y.origin
-        with localcontext(_EXACT):
-            shift = Decimal(centre) - Decimal(x_origin)
-            if shift:
-                shift *= Decimal(2) ** -self.design.x_exponent
-            exact = self.polynomial.in_powers(shift)
-            if y_origin:
-                exact[0] += Decimal(y_origin) * Decimal(2) ** -self.y_exponent
-        return exact + [Decimal(0)] * (self.order - self.degree)
+        powers[0] += Fraction(self.sample.y.origin)
+        return powers
 
     def value(self, x: Floats) -> Floats:
         values = -self.residual_at(x, np.zeros(len(x)))

@@ -1,14 +1,17 @@
 """Polynomials in Newton form: c₀ + (x − z₀)(c₁ + (x − z₁)(c₂ + …)), on nodes z."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from fractions import Fraction
 from itertools import pairwise
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from xlregress.core.polynomial.double_double import Factor, factor, times, two_sum
+from xlregress.core.numbers import Floats
+from xlregress.core.polynomial.double_double import Factor, factor, multiply_add, two_sum
 from xlregress.core.polynomial.elementwise import Real, ones_like
+
+Number = TypeVar("Number", float, Floats, Fraction)
 
 
 def basis(nodes: Sequence[float], x: Real) -> list[Real]:
@@ -28,12 +31,12 @@ def basis_and_slopes(nodes: Sequence[float], x: Real) -> list[Real]:
     return values + slopes
 
 
-def basis_taylor(nodes: Sequence[float], x: Real) -> list[list[Real]]:
+def basis_taylor(nodes: Sequence[Any], x: Number) -> list[list[Number]]:
     """Element [k][j] is basis polynomial k's coefficient of δʲ at x + δ."""
-    one: Any = ones_like(x)
-    rows: list[list[Any]] = [[one, *[0.0 * one] * len(nodes)]]
+    one: Any = x**0
+    rows: list[list[Any]] = [[one, *[0 * one] * len(nodes)]]
     for node in nodes:
-        rows.append([(x - node) * own + lower for lower, own in pairwise([0.0, *rows[-1]])])
+        rows.append([(x - node) * own + lower for lower, own in pairwise([0, *rows[-1]])])
     return rows
 
 
@@ -51,9 +54,7 @@ class NewtonForm:
         offsets: list[Factor[Real]] = []
         for node, own_high, own_low in self._inner_first:
             offsets.insert(0, factor(*two_sum(x, -node)))
-            term, term_low = times(offsets[0], factor(high, low))
-            high, lost = two_sum(term, own_high)
-            low = lost + (term_low + own_low)
+            high, low = multiply_add(offsets[0], high, low, own_high, own_low)
         return high, low, offsets
 
     def residual(self, negligible: float, x: Real, y: Real) -> Real:
@@ -82,11 +83,11 @@ class NewtonForm:
             terms[0] = terms[0] * offset + coefficient
         return cast(Real, terms[power] if self.nodes else np.full(np.shape(x), terms[power]))
 
-    def in_powers(self, centre: Decimal) -> list[Decimal]:
-        """The coefficients of the powers of x − centre, constant first."""
-        powers = [Decimal(a) + Decimal(b) for a, b in zip(self.high, self.low, strict=True)]
-        for k in reversed(range(len(self.nodes))):
-            shift = centre - Decimal(self.nodes[k])
-            for j in range(k, len(self.nodes)):
-                powers[j] += shift * powers[j + 1]
-        return powers
+    def in_powers(self, centre: float) -> tuple[list[float], list[float]]:
+        """The high and the low parts of the coefficients of the powers of x − centre."""
+        high, low, degree = list(self.high), list(self.low), len(self.nodes)
+        for k in reversed(range(degree)):
+            offset = factor(*two_sum(centre, -self.nodes[k]))
+            for j in range(k, degree):
+                high[j], low[j] = multiply_add(offset, high[j + 1], low[j + 1], high[j], low[j])
+        return high, low

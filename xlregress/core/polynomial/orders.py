@@ -41,11 +41,11 @@ def next_power_test(fit: PolynomialFit) -> FTest:
 def order_steps(fit: PolynomialFit) -> list[OrderStep]:
     """The models that stop at each order from 1, all from the one factorisation."""
     design, effects = fit.design, fit.effects
-    residuals, one_minus_leverage = fit.weighted_residuals, design.one_minus_leverage
+    residuals, one_minus_leverage = fit.weighted_residuals, fit.one_minus_leverage
     steps = []
     for order in range(fit.order, 0, -1):
         top = order - design.first_power
-        if design.nearly_fixed and one_minus_leverage.min() < NEARLY_FIXED:
+        if design.leverage.nearly_fixed and one_minus_leverage.min() < NEARLY_FIXED:
             own = fit if order == fit.order else PolynomialFit(fit.sample, order, fit.intercept)
             leave_one_out = Influence(own).leave_one_out_rmse
         else:

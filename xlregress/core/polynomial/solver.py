@@ -81,7 +81,7 @@ def _solve(design: Design) -> Solution:
     accurate = True
     if extremes(np.abs(weighted))[0] <= noise or noise > _FITTED_ERROR * design.least_root_weight:
         # A very light pair counts for nothing in `noise`, yet the curve may hang on it alone.
-        fitted_errors = noise * np.sqrt(design.rough_leverage) / design.root_weights
+        fitted_errors = noise * np.linalg.norm(design.q, axis=0) / design.root_weights
         accurate = bool(fitted_errors.max() <= _FITTED_ERROR)
         residuals[np.abs(residuals) <= fitted_errors] = 0.0
 
@@ -99,7 +99,7 @@ def _tested_for_perfection(
     rounding = residual_rounding(design, solution)
     allowance = norm(rounding)
     if scatter <= allowance + solution.noise:
-        allowance = norm(rounding * np.sqrt(design.one_minus_leverage))
+        allowance = norm(rounding * np.sqrt(design.leverage.rest))
     if not scatter <= allowance + solution.noise:
         return solution, scatter
     misses = design.root_weights * np.abs(solution.residuals)
@@ -126,10 +126,10 @@ def residual_rounding(design: Design, solution: Solution) -> Floats:
 def _most_rounding(design: Design, solution: Solution) -> float:
     """A quick bound on the length of `residual_rounding`."""
     steepest = sum(map(mul, _STEEPEST, map(abs, solution.polynomial.high)))
-    of_x = rescale(largest_size(design.sample.x.rounding), -design.x_exponent)
-    of_y = rescale(largest_size(design.sample.y.rounding), -solution.y_exponent)
+    of_x = rescale(norm(design.sample.x.rounding), -design.x_exponent)
+    of_y = rescale(norm(design.sample.y.rounding), -solution.y_exponent)
     # No scaled root weight reaches 2.
-    return 2 * EPSILON * math.sqrt(design.n) * (of_y + (of_x * steepest if steepest else 0.0))
+    return 2 * EPSILON * (of_y + (of_x * steepest if steepest else 0.0))
 
 
 def _residuals_and_gradient(
