@@ -8,7 +8,7 @@ from xlregress.core.numbers import ignoring_float_errors
 from xlregress.errors import CellError, Refusal
 from xlregress.tables.table import Cells, ResultTable
 from xlregress.udfs import CATALOGUE
-from xlregress.udfs.declaration import Arguments, Extent, Function
+from xlregress.udfs.declaration import Arguments, Extent
 
 __all__ = ["CellError", "evaluate", "explain"]
 
@@ -37,11 +37,6 @@ def shown(table: Cells) -> Values:
 
 
 @ignoring_float_errors
-def _run(function: Function, given: Arguments) -> Cells:
-    result = function.body(given)
-    return result.to_cells() if isinstance(result, ResultTable) else result
-
-
 def _answer(name: str, arguments: tuple[Argument, ...], decimal_separator: str) -> Cells:
     function = CATALOGUE.get(name.upper())
     if function is None:
@@ -51,7 +46,8 @@ def _answer(name: str, arguments: tuple[Argument, ...], decimal_separator: str) 
     cells = dict(zip(function.parameter_names, arguments, strict=False))
     given = Arguments(cells, decimal_separator)
     try:
-        return _run(function, given)
+        result = function.body(given)
+        return result.to_cells() if isinstance(result, ResultTable) else result
     except Refusal as refusal:
         # A spill that collapsed would feed 0 to the formulas that read it.
         refusal.__traceback__ = None

@@ -12,6 +12,7 @@ from xlregress.cells.fitted_data import read_form
 from xlregress.cells.new_rows import read_samples
 from xlregress.core.calibration.standards import Tolerances
 from xlregress.core.model import Form
+from xlregress.core.numbers import ignoring_float_errors
 from xlregress.core.polynomial.fit import LINE
 from xlregress.tables import unknowns, validation
 
@@ -19,6 +20,7 @@ from xlregress.tables import unknowns, validation
 class Calibration(Regression):
     """A regression of signal on concentration, with the calibration functions' tables too."""
 
+    @ignoring_float_errors
     def unknowns(
         self,
         readings: Data,
@@ -47,6 +49,7 @@ class Calibration(Regression):
         )
         return frames.indexed_like(as_frame(table), index)
 
+    @ignoring_float_errors
     def standards(self, tolerance: float = 0.15, lowest_tolerance: float = 0.20) -> pd.DataFrame:
         """Each standard read back from the curve, and whether it passes (CALIB_STANDARDS)."""
         tolerances = Tolerances(
@@ -55,17 +58,20 @@ class Calibration(Regression):
         table = validation.standards(self._fit, tolerances)
         return frames.indexed_like(as_frame(table), self._index)
 
+    @ignoring_float_errors
     def weighting(self) -> pd.DataFrame:
         """How well each of the usual weights gives the standards back (CALIB_WEIGHTING)."""
         named = ["weights"] if self._fit.model.rule else []
         table = validation.weighting(self._plain("CALIB_WEIGHTING", "order", *named))
         return as_frame(table, labelled=True)
 
+    @ignoring_float_errors
     def linearity(self) -> pd.DataFrame:
         """Tests of a straight line, its intercept and its scatter (CALIB_LINEARITY)."""
         line = self._plain("CALIB_LINEARITY", "order", "weights").refit(Form(LINE))
         return as_frame(validation.linearity(line), notes=True)
 
+    @ignoring_float_errors
     def limits(
         self,
         alpha: float = 0.05,
@@ -85,6 +91,7 @@ class Calibration(Regression):
         )
         return as_frame(table, labelled=True)
 
+    @ignoring_float_errors
     def standard_addition(self, confidence: float = 0.95, dilution: float = 1) -> pd.DataFrame:
         """The amount in the unspiked sample, where x is the amount added (STANDARD_ADDITION)."""
         settings = parameters.CONFIDENCE.read(confidence), parameters.ONE_DILUTION.read(dilution)

@@ -12,6 +12,7 @@ from xlregress.cells import groups as grouping
 from xlregress.cells import parameters
 from xlregress.cells.fitted_data import read_form
 from xlregress.cells.groups import GroupFits, GroupLabel, require_every_group
+from xlregress.core.numbers import ignoring_float_errors
 from xlregress.errors import Refusal
 from xlregress.tables import groups as tables
 
@@ -28,10 +29,12 @@ class Groups:
             raise fit
         return Calibration(fit, None)
 
+    @ignoring_float_errors
     def table(self) -> pd.DataFrame:
         """Each group's estimates, and NaN for a group that has no fit (GROUP_TABLE)."""
         return as_frame(tables.group_table(self._fits), labelled=True)
 
+    @ignoring_float_errors
     def compare(self) -> pd.DataFrame:
         """Tests of the same shape, the same level and the same curve (COMPARE_FITS)."""
         return as_frame(tables.compare_fits(require_every_group(self._fits)), labelled=True)

@@ -13,6 +13,7 @@ from xlregress.cells.new_rows import read_new_x
 from xlregress.cells.pairs import read_pairs
 from xlregress.core.formula import curve_formula
 from xlregress.core.model import Form
+from xlregress.core.numbers import ignoring_float_errors
 from xlregress.errors import Refusal
 from xlregress.tables import curves, predictions, residuals, summaries
 
@@ -49,45 +50,55 @@ class Regression:
             raise Refusal(f"{function} does not apply with this fit's {' and '.join(ignored)}.")
         return fit
 
+    @ignoring_float_errors
     def coefficients(self, confidence: float = 0.95) -> pd.DataFrame:
         """The coefficients, with their tests and limits (POLYFIT_TABLE)."""
         table = summaries.coefficients(self._fit, parameters.CONFIDENCE.read(confidence))
         return as_frame(table, labelled=True)
 
+    @ignoring_float_errors
     def parameters(self, confidence: float = 0.95) -> pd.DataFrame:
         """A curve's parameters, with their profile limits and status (CURVEFIT_TABLE)."""
         table = curves.parameters(self._fit, parameters.CONFIDENCE.read(confidence))
         return as_frame(table, notes=True)
 
+    @ignoring_float_errors
     def ranking(self) -> pd.DataFrame:
         """Orders 1 to 3 and the named curves on the same data, best first (CURVE_RANKING)."""
         return as_frame(curves.ranking(self._plain("CURVE_RANKING", "order", "weights").pairs))
 
+    @ignoring_float_errors
     def statistics(self) -> pd.DataFrame:
         """R-squared, s, Durbin-Watson and more (POLYFIT_STATS)."""
         return as_frame(summaries.statistics(self._fit), notes=True)
 
+    @ignoring_float_errors
     def line(self) -> pd.DataFrame:
         """The sums and standard errors of a straight line (REGLINE_TABLE)."""
         return as_frame(summaries.line(self._plain("REGLINE_TABLE", "weights")), notes=True)
 
+    @ignoring_float_errors
     def anova(self) -> pd.DataFrame:
         """The analysis of variance, with lack of fit (ANOVA_TABLE)."""
         return as_frame(summaries.anova(self._fit), notes=True)
 
+    @ignoring_float_errors
     def orders(self) -> pd.DataFrame:
         """What each power of X adds (ORDER_TABLE)."""
         return as_frame(summaries.orders(self._fit), labelled=True)
 
+    @ignoring_float_errors
     def residuals(self) -> pd.DataFrame:
         """Each pair's fitted value, residual and influence (RESIDUAL_TABLE)."""
         return frames.indexed_like(as_frame(residuals.residuals(self._fit)), self._index)
 
+    @ignoring_float_errors
     def unusual_residuals(self, threshold: float = 2) -> pd.DataFrame:
         """The pairs whose studentized residual is beyond the threshold (UNUSUAL_RESIDUALS)."""
         table = residuals.unusual_residuals(self._fit, parameters.THRESHOLD.read(threshold))
         return frames.indexed_like(as_frame(table), self._index)
 
+    @ignoring_float_errors
     def predict(
         self, x: Data, confidence: float = 0.95, k: int = 1, new_weights: Data | None = None
     ) -> pd.DataFrame:
@@ -102,6 +113,7 @@ class Regression:
         table = predictions.predictions(self._fit, frames.without_bad_rows(new_x), *settings)
         return frames.indexed_like(as_frame(table), index)
 
+    @ignoring_float_errors
     def transforms(self) -> pd.DataFrame:
         """The 25 pairs of transforms, best first (TRANSFORM_TABLE)."""
         fit = self._plain("TRANSFORM_TABLE", "order", "y_transform", "x_transform")

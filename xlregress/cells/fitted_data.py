@@ -9,27 +9,23 @@ from xlregress.cells.cache import Cache, content_key
 from xlregress.cells.layout import Layout
 from xlregress.cells.pairs import Pairs, read_pairs
 from xlregress.cells.ranges import Argument
-from xlregress.core.curve import Family, FittedCurve
-from xlregress.core.lazy import cached_property
+from xlregress.core.curve import Family
 from xlregress.core.model import Form, Model
 from xlregress.core.numbers import ignoring_float_errors, where
 from xlregress.wording import Label
 
 
-@dataclass(frozen=True)
+@dataclass
 class FittedData:
     """The user's pairs, missing and excluded ones too, with the model fitted to the rest."""
 
     pairs: Pairs
     model: Model
 
-    @property
-    def curve(self) -> FittedCurve:
-        return self.model.curve
-
-    @property
-    def form(self) -> Form:
-        return self.model.form
+    def __post_init__(self) -> None:
+        self.curve, self.form = self.model.curve, self.model.form
+        is_modified = self.form.is_transformed or self.model.is_weighted
+        self._is_plain = self.form.intercept and not is_modified
 
     def refit(self, form: Form | None = None, pairs: Pairs | None = None) -> "FittedData":
         """A fit of another form, or to other pairs such as `pairs.weighted_by(rule)`."""
@@ -65,10 +61,6 @@ class FittedData:
         notes += [each.applied_to(name) for name, each in scales.items() if not each.is_identity]
         return Label(statistic, ", ".join(notes))
 
-    @cached_property
-    def _is_plain(self) -> bool:
-        return self.form.intercept and not (self.form.is_transformed or self.model.is_weighted)
-
 
 @ignoring_float_errors
 def fit_pairs(pairs: Pairs, form: Form) -> FittedData:
@@ -79,7 +71,8 @@ def fit_pairs(pairs: Pairs, form: Form) -> FittedData:
     ):
         if not transform.is_identity and (refused := pairs.used & ~transform.accepts(values)).any():
             raise pairs.refusal(variable, refused, f"and {transform.requirement}.")
-    if where(refused := pairs.used & ~form.family.accepts(pairs.x)):
+    # A polynomial takes any X.
+    if form.order is None and where(refused := pairs.used & ~form.family.accepts(pairs.x)):
         raise pairs.refusal("x", refused, f"where {form.family.name} cannot be calculated.")
     used = slice(None) if pairs.all_used else pairs.used
     model = Model(pairs.x[used], pairs.y[used], pairs.weights[used], form, pairs.rule)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from xlregress.cells import number_text
 from xlregress.cells.ranges import Argument, Place, Range
-from xlregress.core.numbers import Floats, Mask, where
+from xlregress.core.numbers import Floats, Mask, all_finite, where
 from xlregress.errors import CellError, Refusal
 from xlregress.wording import quoted
 
@@ -66,7 +66,7 @@ class Grid:
         values = _only_numbers(self._cells)
         if values is None:
             values = self._read_mixed(kinds)
-        self.all_numbers = np.count_nonzero(np.isfinite(values)) == len(values)
+        self.all_numbers = all_finite(values)
         if not self.all_numbers:
             kinds[np.isnan(values) & (kinds == NUMBER)] = MARKED_MISSING
             kinds[np.isinf(values)] = FAULT

@@ -40,6 +40,11 @@ class Pairs:
     text_numbers: int
     """How many cells held a number as text."""
 
+    def __post_init__(self) -> None:
+        self.complete: Mask = ~(np.isnan(self.x) | np.isnan(self.y))
+        self.used: Mask = self.complete & (self.weights > 0.0)
+        self.all_used = bool(np.count_nonzero(self.used) == len(self.x))
+
     @property
     def per_row(self) -> int:
         """How many pairs each row of the ranges holds: more than one for replicates."""
@@ -48,19 +53,8 @@ class Pairs:
     @cached_property
     def rows(self) -> Indices:
         """The row of each pair, as the user counts them."""
-        return self.positions // self.per_row + self.first_data_row
-
-    @cached_property
-    def complete(self) -> Mask:
-        return ~(np.isnan(self.x) | np.isnan(self.y))
-
-    @cached_property
-    def used(self) -> Mask:
-        return self.complete & (self.weights > 0.0)
-
-    @cached_property
-    def all_used(self) -> bool:
-        return bool(np.count_nonzero(self.used) == len(self.x))
+        lines = self.positions if self.per_row == 1 else self.positions // self.per_row
+        return lines + self.first_data_row
 
     @cached_property
     def left_out(self) -> dict[str, Indices]:

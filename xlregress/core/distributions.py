@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 from scipy.special import cython_special as one_number  # the same functions, with no arrays to make
 
-from xlregress.core.numbers import SMALLEST, Floats, Indices, ratio
+from xlregress.core.numbers import SMALLEST, Floats, Indices
 
 
 class FTest(NamedTuple):
@@ -25,7 +25,7 @@ def f_test(effect: float, df1: int, error: float, df2: int) -> FTest:
     """Compares two root sums of squares."""
     if not (df1 and df2 and error):
         return NO_TEST
-    size = ratio(effect, error)
+    size = effect / error
     f = size * size * df2 / df1
     return FTest(
         f, df1, df2, f if math.isinf(f) else _flush(one_number.fdtrc(float(df1), float(df2), f))

@@ -18,6 +18,7 @@ from xlregress.core.numbers import (
     Floats,
     Indices,
     Mask,
+    all_finite,
     extremes,
     out_of_range,
 )
@@ -169,7 +170,8 @@ class Model:
 
     def _on_fitted_scale(self, x: Floats) -> Floats:
         values = self.curve.value(x)
-        values[np.isinf(x) | (np.isnan(values) & ~np.isnan(x))] = np.inf
+        if not (all_finite(x) and all_finite(values)):
+            values[np.isinf(x) | (np.isnan(values) & ~np.isnan(x))] = np.inf
         return values
 
     def fitted_and_residuals(self, pairs: Indices | slice = slice(None)) -> tuple[Floats, Floats]:
@@ -204,7 +206,7 @@ class Model:
         fitted = y_scale.to_user(centre)
         spread = curve.spread(at)
         spread[np.isinf(centre)] = np.inf
-        if self.form.order is not None:
+        if self.form.order is not None and len(x) and not extremes(spread)[0] >= SMALLEST:
             spread[~(spread >= SMALLEST) & (np.abs(at) > 0)] = np.inf
         own_spread = k**-0.5 / np.sqrt(self.new_weights(x, fitted, new_weights))
         with_own = np.hypot(own_spread, spread)

@@ -33,7 +33,7 @@ _IGNORING.run(np.seterr, all="ignore")
 def ignoring_float_errors(function: Function) -> Function:
     """Overflow and 0/0 are how the marks arise, so they are no cause for a warning.
 
-    The ways into the core apply this: formulas, fitting, tables, advice and reports.
+    The ways into the core apply this: formulas, fitting, the API, advice and reports.
     """
 
     @wraps(function)
@@ -90,6 +90,11 @@ def where(condition: Mask) -> list[int]:
     """The indices at which a condition holds, which are usually none."""
     indices: list[int] = condition.ravel().nonzero()[0].tolist()
     return indices
+
+
+def all_finite(values: Floats) -> bool:
+    """Whether none is NaN or infinite. Counting is quicker than `all`."""
+    return bool(np.count_nonzero(np.isfinite(values)) == values.size)
 
 
 def extremes(values: Floats) -> tuple[float, float]:

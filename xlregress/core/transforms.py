@@ -1,15 +1,17 @@
 """Logs and powers of X or Y, and the way back."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
+from xlregress.core.lazy import cached_property
 from xlregress.core.numbers import EPSILON, SMALLEST, Floats, Mask
 from xlregress.core.sample import Coordinate
 
 
-class Transform(NamedTuple):
+@dataclass(frozen=True)
+class Transform:
     power: float
     """0 is a logarithm."""
     decimal_log: bool = False
@@ -18,7 +20,7 @@ class Transform(NamedTuple):
     def name(self) -> str:
         return next((n for n, known in NAMED.items() if known == self), f"power {self.power:.15g}")
 
-    @property
+    @cached_property
     def is_identity(self) -> bool:
         return self.power == 1
 

@@ -20,7 +20,7 @@ from xlregress.tables.table import ResultTable
 from xlregress.wording import percent
 
 
-@dataclass(frozen=True)
+@dataclass
 class ReportFit(FittedData):
     """A fit that any table function takes, with what a report needs to show its numbers."""
 

@@ -13,7 +13,6 @@ from xlregress.core.nonlinear.family import read_curve
 from xlregress.core.nonlinear.fit import FittedParameter, NonlinearFit
 from xlregress.core.nonlinear.named import NAMED_CURVES
 from xlregress.core.nonlinear.parameters import Parameter
-from xlregress.core.numbers import ignoring_float_errors
 from xlregress.core.polynomial.fit import Polynomial
 from xlregress.errors import Refusal
 from xlregress.tables.reasons import NO_DEGREES_OF_FREEDOM, NO_REPLICATES, why_no_scatter
@@ -27,7 +26,6 @@ _TOO_FEW = "To be ranked, a model needs three more pairs than it has parameters.
 _OUTCLASSED = "Another model fits perfectly, so this one is infinitely far behind."
 
 
-@ignoring_float_errors
 def parameters(
     fit: FittedData, confidence: float = 0.95, with_derived: bool = False
 ) -> ResultTable:
@@ -92,7 +90,6 @@ def rank_curves(pairs: Pairs) -> list[RankedCurve]:
     return sorted(ranked, key=lambda each: math.inf if math.isnan(each.aicc) else each.aicc)
 
 
-@ignoring_float_errors
 def ranking(pairs: Pairs) -> ResultTable:
     """The models of `rank_curves`, with how far each is behind the best (CURVE_RANKING)."""
     ranked = rank_curves(pairs)

@@ -11,7 +11,6 @@ from xlregress.cells.groups import (
     with_one_origin,
 )
 from xlregress.core.groups import compare_groups
-from xlregress.core.numbers import ignoring_float_errors
 from xlregress.core.shelf_life import ONE_LINE, Batch, Stability
 from xlregress.errors import Refusal
 from xlregress.tables.reasons import CONSTANT_Y, NO_DEGREES_OF_FREEDOM
@@ -21,7 +20,6 @@ from xlregress.wording import Label
 _NEVER = "The confidence limit never meets the specification."
 
 
-@ignoring_float_errors
 def group_table(fits: GroupFits) -> ResultTable:
     """Each group's estimates, or its error (GROUP_TABLE). Raises Refusal if no group has a fit."""
     fits = with_one_origin(fits)
@@ -55,7 +53,6 @@ def group_table(fits: GroupFits) -> ResultTable:
     return ResultTable.from_rows(headings, [[label, *cells(fit)] for label, fit in fits.items()])
 
 
-@ignoring_float_errors
 def compare_fits(fits: GroupFits) -> ResultTable:
     """Whether the groups that have a fit differ (COMPARE_FITS)."""
     models = [fit.model for fit in fitted_groups(with_one_origin(fits)).values()]

@@ -4,7 +4,6 @@ import numpy as np
 
 from xlregress.cells.fitted_data import FittedData
 from xlregress.cells.new_rows import NewRows
-from xlregress.core.numbers import ignoring_float_errors
 from xlregress.tables.reasons import why_infinite, why_no_limits
 from xlregress.tables.table import Column, Heading, ResultTable, limit_headings
 from xlregress.wording import Label
@@ -12,7 +11,6 @@ from xlregress.wording import Label
 _STATUSES = np.array(["ok", "extrapolated"], dtype=object)
 
 
-@ignoring_float_errors
 def predictions(
     fit: FittedData, new_x: NewRows, confidence: float = 0.95, k: int = 1
 ) -> ResultTable:

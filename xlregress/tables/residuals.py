@@ -6,7 +6,7 @@ import numpy as np
 
 from xlregress.cells.fitted_data import FittedData
 from xlregress.cells.pairs import Pairs
-from xlregress.core.numbers import Floats, Indices, ignoring_float_errors, where
+from xlregress.core.numbers import Floats, Indices, where
 from xlregress.errors import Refusal
 from xlregress.tables.reasons import why_infinite, why_no_scatter
 from xlregress.tables.table import Column, ResultTable, undefined
@@ -25,11 +25,12 @@ def beside_the_data(
     """The columns Row, X and Y, then `columns`. A pair that is missing shows only its Row."""
     rows = pairs.rows[chosen].astype(np.float64)
     given = Column("Row", rows), Column("X", pairs.x[chosen]), Column("Y", pairs.y[chosen])
-    missing = dict.fromkeys(where(~pairs.complete[chosen]))
-    return ResultTable([*given, *columns]).with_gaps(missing, spare=["Row"])
+    table = ResultTable([*given, *columns])
+    if pairs.all_used:
+        return table
+    return table.with_gaps(dict.fromkeys(where(~pairs.complete[chosen])), spare=["Row"])
 
 
-@ignoring_float_errors
 def residuals(fit: FittedData) -> ResultTable:
     """Each pair's fitted value, residual and influence (RESIDUAL_TABLE)."""
     pairs, measures = fit.pairs, _measures(fit, slice(None))
@@ -45,11 +46,10 @@ def residuals(fit: FittedData) -> ResultTable:
     return table.with_gaps(dict.fromkeys(excluded.tolist()), spare)
 
 
-@ignoring_float_errors
 def unusual_residuals(fit: FittedData, threshold: float = 2.0) -> ResultTable:
     """The rows of `residuals` whose studentized residual is beyond a size (UNUSUAL_RESIDUALS)."""
     chosen = (np.abs(fit.model.influence.studentized) > threshold).nonzero()[0]
-    among_all = fit.pairs.used.nonzero()[0][chosen]
+    among_all = chosen if fit.pairs.all_used else fit.pairs.used.nonzero()[0][chosen]
     return beside_the_data(fit.pairs, _columns(fit, _measures(fit, chosen)), among_all)
 
 

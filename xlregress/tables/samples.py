@@ -8,14 +8,13 @@ import numpy as np
 from xlregress.cells.new_rows import NewRows
 from xlregress.core.calibration.inversion import Status
 from xlregress.core.calibration.standards import is_within
-from xlregress.core.numbers import Floats, ignoring_float_errors, where
+from xlregress.core.numbers import Floats, where
 from xlregress.tables.table import Column, ResultTable
 
 NO_READING = "no reading"
 UNREADABLE = "cannot be read"
 
 
-@ignoring_float_errors
 def results(found: ResultTable, samples: NewRows, names: Sequence[str]) -> ResultTable:
     """What `unknowns` found for these samples, with their names and readings (RESULTS).
 
@@ -45,7 +44,6 @@ def results(found: ResultTable, samples: NewRows, names: Sequence[str]) -> Resul
     )
 
 
-@ignoring_float_errors
 def with_controls(
     table: ResultTable, nominal: Floats, injections: Floats, tolerance: float
 ) -> ResultTable:

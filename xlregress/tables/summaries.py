@@ -10,7 +10,7 @@ from xlregress.core.curve import FittedCurve
 from xlregress.core.distributions import FTest, t_quantile, two_sided_p
 from xlregress.core.durbin_watson import EXACT_UP_TO
 from xlregress.core.line import line_sums
-from xlregress.core.numbers import ignoring_float_errors, largest_size, ratio, square
+from xlregress.core.numbers import largest_size, ratio, square
 from xlregress.tables.reasons import (
     CONSTANT_Y,
     NO_DEGREES_OF_FREEDOM,
@@ -25,7 +25,6 @@ _NO_MODEL_TEST = "The F test of the model holds for polynomials only. See the te
 _NO_DF = "This source has no degrees of freedom."
 
 
-@ignoring_float_errors
 def line(fit: FittedData) -> ResultTable:
     """The sums and standard errors of a straight line with an intercept (REGLINE_TABLE)."""
     curve, sums = fit.curve, line_sums(fit.model)
@@ -49,22 +48,20 @@ def line(fit: FittedData) -> ResultTable:
     )
 
 
-@ignoring_float_errors
 def coefficients(fit: FittedData, confidence: float = 0.95) -> ResultTable:
     """A polynomial's coefficients, with their tests and limits (POLYFIT_TABLE)."""
     curve = fit.model.polynomial
-    t, rows = t_quantile(1 - confidence, curve.df), []
+    t, no_scatter, rows = t_quantile(1 - confidence, curve.df), why_no_scatter(curve), []
     for term, (value, error, t_value) in zip(fit.terms, curve.estimates, strict=True):
         reach = t * error
         limits = (math.inf,) * 2 if math.isinf(value + reach) else (value - reach, value + reach)
         row = value, error, t_value, two_sided_p(t_value, curve.df), *limits
-        rows.append([term, *numbers(row, why_no_scatter(curve))])
+        rows.append([term, *numbers(row, no_scatter)])
     return ResultTable.from_rows(
         ["Term", fit.label("Estimate"), "Std. error", "t", "P", *limit_headings(confidence)], rows
     )
 
 
-@ignoring_float_errors
 def statistics(fit: FittedData) -> ResultTable:
     """How well the curve fits (POLYFIT_STATS)."""
     curve, label = fit.curve, fit.label
@@ -96,7 +93,6 @@ def _adjusted(curve: FittedCurve, value: float) -> Result:
     return number(value, NO_DEGREES_OF_FREEDOM if curve.total_length else CONSTANT_Y)
 
 
-@ignoring_float_errors
 def anova(fit: FittedData) -> ResultTable:
     """The analysis of variance, with the test for lack of fit (ANOVA_TABLE)."""
     curve, split = fit.curve, fit.model.lack_of_fit
@@ -132,7 +128,6 @@ def anova(fit: FittedData) -> ResultTable:
     )
 
 
-@ignoring_float_errors
 def orders(fit: FittedData) -> ResultTable:
     """What each power of X adds to a polynomial (ORDER_TABLE)."""
     curve, label, rows = fit.curve, fit.label, []
@@ -152,7 +147,6 @@ def orders(fit: FittedData) -> ResultTable:
     )
 
 
-@ignoring_float_errors
 def transforms(fit: FittedData) -> ResultTable:
     """The 25 pairs of transforms at this order, with an intercept, best first (TRANSFORM_TABLE)."""
     return ranked_transforms(rank_transforms(fit.model))

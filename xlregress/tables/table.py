@@ -38,14 +38,10 @@ def number(value: float, why_undefined: str, why_infinite: str = BEYOND_RANGE) -
 def numbers(
     values: Iterable[float], why_undefined: str, why_infinite: str = BEYOND_RANGE
 ) -> list[Result]:
-    return _as_cells(list(map(float, values)), why_undefined, why_infinite)
-
-
-def _as_cells(cells: list[Any], why_undefined: str, why_infinite: str) -> list[Result]:
-    """Turns a list of floats into cells, in place."""
-    for row, value in enumerate(cells):
-        if not SMALLEST <= abs(value) <= LARGEST:
-            cells[row] = number(value, why_undefined, why_infinite)
+    cells: list[Result] = []
+    for value in values:
+        is_plain = SMALLEST <= abs(value) <= LARGEST
+        cells.append(float(value) if is_plain else number(value, why_undefined, why_infinite))
     return cells
 
 
@@ -102,7 +98,7 @@ class Column:
             for row, note in enumerate(self.notes):
                 cells[row] = f"{cells[row]} ({note})" if note else cells[row]
         elif len(self.values) < 16:  # quicker one by one
-            cells = _as_cells(self.values.tolist(), self.why_undefined, self.why_infinite)
+            cells = numbers(self.values.tolist(), self.why_undefined, self.why_infinite)
         else:
             cells = (self.values + 0.0).tolist()
             no_value, no_room = undefined(self.why_undefined), out_of_range(self.why_infinite)

@@ -7,7 +7,7 @@ from xlregress.cells.new_rows import NewRows
 from xlregress.core.calibration import unknowns as calibration
 from xlregress.core.calibration.inversion import Status
 from xlregress.core.calibration.standards import DEFAULT_TOLERANCES, Tolerances
-from xlregress.core.numbers import ignoring_float_errors, where
+from xlregress.core.numbers import where
 from xlregress.tables.reasons import NO_DEGREES_OF_FREEDOM, why_infinite, why_no_limits
 from xlregress.tables.table import Column, Heading, ResultTable, limit_headings, numbers, undefined
 
@@ -25,7 +25,6 @@ def is_exact(fit: FittedData, method: str | None) -> bool:
     return method == "exact" if method else fit.form.order is None
 
 
-@ignoring_float_errors
 def unknowns(
     fit: FittedData,
     samples: NewRows,
@@ -53,7 +52,6 @@ def unknowns(
     return ResultTable([*columns, Column("Status", status)]).with_gaps(samples.gaps)
 
 
-@ignoring_float_errors
 def standard_addition(
     line: FittedData, confidence: float = 0.95, dilution: float = 1.0
 ) -> ResultTable:

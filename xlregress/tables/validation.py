@@ -9,7 +9,7 @@ from xlregress.core.calibration import detection
 from xlregress.core.calibration import linearity as tests
 from xlregress.core.calibration.standards import Tolerances, back_calculate, passes
 from xlregress.core.model import Form
-from xlregress.core.numbers import Floats, ignoring_float_errors, where
+from xlregress.core.numbers import Floats, where
 from xlregress.core.weighting import RULES
 from xlregress.errors import Refusal
 from xlregress.tables.reasons import CONSTANT_Y, NO_BACK_TRANSFORM, why_no_scatter
@@ -39,7 +39,6 @@ _LIMIT_NAMES = (
 FROM_BLANKS = _LIMIT_NAMES[-2:]
 
 
-@ignoring_float_errors
 def standards(fit: FittedData, tolerances: Tolerances) -> ResultTable:
     """Each standard read back from the curve, and whether it passes (CALIB_STANDARDS)."""
     pairs = fit.pairs
@@ -55,7 +54,6 @@ def standards(fit: FittedData, tolerances: Tolerances) -> ResultTable:
     return beside_the_data(pairs, columns)
 
 
-@ignoring_float_errors
 def weighting(fit: FittedData) -> ResultTable:
     """How well this kind of curve gives the standards back under each weight (CALIB_WEIGHTING).
 
@@ -76,7 +74,6 @@ def weighting(fit: FittedData) -> ResultTable:
     return ResultTable.from_rows(headings, rows)
 
 
-@ignoring_float_errors
 def linearity(line: FittedData) -> ResultTable:
     """Four tests of a straight line that has an intercept and no transforms (CALIB_LINEARITY)."""
     model, label = line.model, line.label
@@ -99,7 +96,6 @@ def linearity(line: FittedData) -> ResultTable:
     return ResultTable.from_rows(["Test", "F", "df1", "df2", "P"], rows)
 
 
-@ignoring_float_errors
 def limits(
     line: FittedData,
     alpha: float = 0.05,
