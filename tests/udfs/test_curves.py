@@ -232,3 +232,10 @@ def test_x_whose_range_overflows_is_ranked_like_any_other():
     y, x = column([5.0] * 6), column([-1.5e308, -1e308, 0, 5e307, 1e308, 1.5e308])
     _, best, *_ = evaluate("CURVE_RANKING", y, x)
     assert best[:3] == [1, 2, 0]  # a level line passes through every pair
+
+
+def test_a_curve_whose_derivatives_overflow_is_refused():
+    y = np.array([1.1, 1.9, 3.2, 3.9, 5.1, 6.2, 6.8, 8.1])
+    data = cells(y * 1e-300, np.arange(1, 9) * 1e307)  # no cell can hold a slope of 1e-607
+    assert down(evaluate("CURVE_RANKING", *data), 2) == [NA] * 12
+    assert "rescale the data" in explain("CURVEFIT_TABLE", *data, "plateau")

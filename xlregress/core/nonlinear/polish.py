@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlregress.core.nonlinear.descent import ROUNDING, Problem, lengths, natural_units
-from xlregress.core.numbers import Floats, Mask
+from xlregress.core.numbers import Floats, Mask, all_finite, inaccurate
 
 # Moving the parameters by one natural unit must change the curve by this share of Y.
 _FLAT = 1e-10
@@ -37,6 +37,8 @@ def polish(problem: Problem, values: Floats) -> Minimum:
     last_move = np.inf
     for _ in range(_MOST_STEPS):
         residuals, jacobian, bending, units = _derivatives(problem, values)
+        if not all_finite(jacobian):  # it overflows where X is vast beside Y
+            raise inaccurate()
         axes, sizes, basis = np.linalg.svd(jacobian * units[:, np.newaxis], full_matrices=False)
         weakest = axes[:, -1]
         if not (sizes[-1] > _FLAT and np.isfinite(residuals).all()):
