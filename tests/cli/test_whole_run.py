@@ -323,6 +323,21 @@ def test_a_standard_or_a_statistic_with_no_x_is_not_presumed_an_unknown(xlregres
     assert "taken as an undiluted unknown: Row 6." in run.err
 
 
+@pytest.mark.parametrize("by", [[], ["--by", "Analyte"]])
+def test_a_footer_is_never_a_nameless_unknown(xlregress, by):
+    rows = "Analyte,Name,Dose,Signal\nA,S1,1,0.1\nA,S2,2,0.2\nA,S3,4,0.4\nA,{},,0.25\n"
+    flags = "calibrate", "run.csv", "--json", *by
+    Path("run.csv").write_text(rows.format("Mean"))
+    assert 'marked "Mean" in column "Name"' in xlregress(*flags).refusal
+    Path("run.csv").write_text(rows.format("Path length"))
+    (result,) = records(xlregress(*flags).tables["RESULTS"])
+    assert result["Sample"] == "A, Path length (row 5)"
+    ranges = "--y", "D2:D5", "--x", "C2:C5"
+    assert xlregress(*flags, *ranges).tables.get("RESULTS", [])[1:] == []
+    (result,) = records(xlregress(*flags, *ranges, "--names", "B2:B5").tables["RESULTS"])
+    assert (result["Sample"], result["X"]) == ("Path length", pytest.approx(2.5))
+
+
 @pytest.mark.parametrize("flags", [[], ["--where", "Day=Mon"]])
 def test_a_presumed_unknown_shows_its_label_and_is_no_replicate(xlregress, flags):
     Path("run.csv").write_text(

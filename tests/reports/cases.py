@@ -39,7 +39,7 @@ def statlet(x, y, **options):
 
 
 def calibration(x, y, **options):
-    return request(CalibrationRequest, x, y, **options)
+    return request(CalibrationRequest, x, y, labels=(), **options)
 
 
 def comparison(x, y, **options):

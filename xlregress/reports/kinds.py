@@ -138,8 +138,8 @@ class CalibrationRequest(shared.FitRequest):
     new_weights: Argument = replace(shared.NEW_WEIGHTS, beside="readings").as_field()
     unknowns_have_no_x: bool = False
     """Whether the unknowns are the rows of Y that have no X, in place of `readings`."""
-    labels: Sequence[Range] = ()
-    """The table's columns of text, which show what a reading with no X is."""
+    labels: Sequence[Range] | None = None
+    """The table's columns of text, which show what a reading with no X is. None beside ranges."""
     nominal: Sequence[float | None] = ()
     """For each row of readings, the concentration of a QC, or None for an unknown."""
     unreadable: Mapping[int, Refusal] = field(default_factory=dict)

@@ -138,7 +138,7 @@ class Run(Rows[FitRequest]):
     def _name(self, index: int) -> str:
         """A sample's place; with its row's labels, if it may be no sample at all."""
         row = self._ranges["known_y"].top + index // self.shape[1]
-        place, columns = self.place(index), getattr(self.request, "labels", ())
+        place, columns = self.place(index), getattr(self.request, "labels", None) or ()
         label = ", ".join(filter(None, (label_of(c.cells[row - c.top][0]) for c in columns)))
         is_shown = label and self.is_presumed_unknown.flat[index]
         return f"{shortened(label, 40)} (row {row})" if is_shown else place
@@ -179,7 +179,7 @@ class Run(Rows[FitRequest]):
         """Short gaps between standards; or all readings, if most X seem to head replicates."""
         height, width = self.shape_of("known_x")
         has_x = ~np.isnan(self.x[:height, :width])
-        if min(height, width) > 1:  # a plate's wells come in no order
+        if min(height, width) > 1 or "by" in self:  # wells and groups come in no order
             return np.zeros(self.shape, dtype=bool)
         stretch = has_x.cumsum().reshape(has_x.shape)
         above_readings = np.broadcast_to(stretch, self.shape)[lacks_x]
@@ -234,14 +234,16 @@ def _may_presume_unknowns(request: FitRequest) -> bool:
     if not isinstance(request, CalibrationRequest) or request.readings is not None:
         return False
     kinds = Grid("known_x", request.x.cells).kinds
-    return not request.blank_x and bool(np.isin(kinds, (BLANK, MARKED_MISSING)).any())
+    lacks_x = bool(np.isin(kinds, (BLANK, MARKED_MISSING)).any())
+    # Only its label can tell a footer such as "Mean" from a sample.
+    return lacks_x and not request.blank_x and request.labels is not None
 
 
 def _asks_for_unknowns(request: FitRequest) -> bool:
     """Whether an option makes every reading that has no X one of a calibration's unknowns."""
     if not isinstance(request, CalibrationRequest) or request.readings is not None:
         return False
-    return request.unknowns_have_no_x or request.by is not None or request.names is not None
+    return request.unknowns_have_no_x or request.names is not None
 
 
 def name_for_all_columns(name: str, groups: Iterable[str]) -> str:

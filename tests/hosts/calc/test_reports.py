@@ -294,6 +294,15 @@ def test_two_analytes_are_queried_as_one_curve_and_fitted_as_groups(sheet):
     assert "Calibration by group" in sheet.used_cells("Calibration")[0]
 
 
+def test_a_footer_with_no_x_is_no_unknown(sheet):
+    standards = [[f"S{x}", x, x / 10] for x in (1.0, 2.0, 4.0, 8.0)]
+    sheet.put("H1", [["Name", "Dose", "Signal"], *standards, ["Path length", None, 0.37]])
+    assert make(sheet, CALIBRATION, {"Signals (Y)": "J1:J6", "Standards (X)": "I1:I6"}) is None
+    cells = [cell for row in sheet.used_cells("Calibration") for cell in row]
+    assert pytest.approx(3.7) not in cells
+    assert any("give them names" in str(cell) for cell in cells)
+
+
 def test_the_method_comparison_takes_typed_deviations_and_levels_from_cells(sheet):
     sheet.put("F1", [[3.0], [7.5]])
     sheet.choose("Method Comparison…")

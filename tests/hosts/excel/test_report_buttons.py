@@ -126,6 +126,25 @@ def test_a_calibration_needs_no_unknowns(excel):
     assert excel.sheets == ["Sheet1", "Calibration"]
 
 
+def test_a_reading_with_no_x_is_an_unknown_only_once_it_is_named(excel):
+    standards = [[f"S{x}", x, x / 10] for x in (1, 2, 4, 8)]
+    excel.put("H1", [["Name", "Dose", "Signal"], *standards, ["Path length", None, 0.37]])
+    excel.choose("readings", False)
+    assert excel.click("calibration", "J1:J6", "I1:I6") == ""
+    assert pytest.approx(3.7) not in excel.filled_cells()
+    assert any("give them names" in str(cell) for cell in excel.filled_cells())
+    excel.choose("names", True)
+    assert excel.click("calibration", "Sheet1!J1:J6", "Sheet1!I1:I6", "Sheet1!H1:H6") == ""
+    for expected in ("Path length", pytest.approx(3.7)):
+        assert expected in excel.filled_cells()
+
+
+def test_a_footer_labelled_in_the_column_of_x_is_refused(excel):
+    excel.put("A7", [["Mean", 4]])
+    excel.choose("readings", False)
+    assert 'A7, holds the text "Mean"' in excel.click("calibration", ACCEPT, ACCEPT)
+
+
 def test_weights_can_come_from_cells(excel, made):
     excel.put("C1", [["w"], [1], [1], [0], [2], [2]])
     excel.choose("weights", "From cells")
