@@ -1,5 +1,6 @@
 """Small pieces of the sentences that users read."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,6 +50,11 @@ def p_value(p: float) -> str:
     # Never round across the line that the advice is drawn at.
     digits = 2 if not 0.0495 <= p <= 0.0505 else 4
     return f"P = {p:#.{digits}g}"
+
+
+def places_past_nines(value: float) -> int:
+    """The decimals for r or R²: four, or up to ten to keep it from reading as 1."""
+    return int(min(max(2 - math.log10(max(1 - value, 1e-9)), 4), 10))
 
 
 def percent(fraction: float) -> str:

@@ -13,7 +13,7 @@ from xlregress.core.calibration.standards import Tolerances, back_calculate, pas
 from xlregress.core.levels import same_level
 from xlregress.core.model import Model, once_for_each_model
 from xlregress.core.numbers import Floats, Mask
-from xlregress.wording import counted, listed
+from xlregress.wording import counted, listed, places_past_nines
 
 _HIGH_R_SQUARED = 0.99
 
@@ -40,8 +40,7 @@ def _r_squared(fit: FittedData) -> str:
     value = fit.curve.r_squared
     if np.isnan(value):
         return "R² has no value"
-    digits = int(np.clip(2 - np.log10(max(1 - value, 1e-9)), 4, 10))  # past the last 9
-    return f"{fit.label('R²', uncentred=True)} is {value:.{digits}f}"
+    return f"{fit.label('R²', uncentred=True)} is {value:.{places_past_nines(value)}f}"
 
 
 def read_back(evidence: Evidence) -> Iterator[Finding]:

@@ -10,6 +10,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from xlregress.wording import places_past_nines
+
 NumberFormat: TypeAlias = str | Callable[[float], str]
 """An Excel format code, or a way to choose one for each value."""
 
@@ -94,9 +96,8 @@ def decimals(places: int) -> Callable[[float], str]:
 
 
 def near_one(value: float) -> str:
-    """The format for r or R²: four decimals, or as many more as keep it from reading as 1."""
-    places = min(1 - exponent(1 - abs(value)), 10) if abs(value) < 1 else 4
-    return decimals(max(places, 4))(value)
+    """The format for r or R²."""
+    return decimals(places_past_nines(abs(value)) if abs(value) < 1 else 4)(value)
 
 
 def signed_percentage(fraction: float) -> str:
