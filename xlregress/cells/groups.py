@@ -34,11 +34,18 @@ def label_text(label: GroupLabel) -> str:
     return label if isinstance(label, str) else f"{label:.15g}"
 
 
+def label_of(cell: object) -> str:
+    """A cell as a label: empty for a blank or an error."""
+    if isinstance(cell, str | bool):
+        return shortened(str(cell), _LONGEST_LABEL)
+    return label_text(cell) if isinstance(cell, float) and not np.isnan(cell) else ""
+
+
 def _label_in(grid: Grid, index: int) -> GroupLabel | None:
     """The label in a cell; None for a blank or an error. "Na" and "01" are text like any other."""
     cell = grid.cell(index)
     if isinstance(cell, str):
-        return shortened(cell, _LONGEST_LABEL) or None
+        return label_of(cell) or None
     if isinstance(cell, bool):
         return str(cell).upper()
     return float(grid.values.flat[index]) if grid.kinds.flat[index] == NUMBER else None

@@ -8,21 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlregress.cells.grid import BLANK, WORDS, Grid, flatten
-from xlregress.cells.groups import label_text
+from xlregress.cells.groups import label_of
 from xlregress.cells.layout import Layout
 from xlregress.cells.ranges import Argument, Place, Range, column_letters
 from xlregress.core.numbers import Floats, Indices, Mask
 from xlregress.errors import CellError, Refusal, mention
 from xlregress.reports.request import Request
-from xlregress.wording import listed, quoted, shortened
+from xlregress.wording import listed, quoted
 
 Objects: TypeAlias = NDArray[np.object_]
 Asked = TypeVar("Asked", bound=Request)
 
 LABEL = "label"
 """The name under which `Rows.put` holds any other column of labels, one at a time."""
-
-_LONGEST_LABEL = 200
 
 
 class Rows(Generic[Asked]):
@@ -254,13 +252,6 @@ def without_samples(request: Asked) -> Asked:
         blanked: Any = {side: replace(variable, cells=replace(whole, cells=cells.tolist()))}
         request = replace(request, **blanked)
     return request
-
-
-def label_of(cell: object) -> str:
-    """A cell as a label: empty for a blank or an error."""
-    if isinstance(cell, str | bool):
-        return shortened(str(cell), _LONGEST_LABEL)
-    return label_text(cell) if isinstance(cell, float) and not np.isnan(cell) else ""
 
 
 def _first_replicates(rows: Rows[Any], label_names: list[str]) -> Indices:

@@ -9,12 +9,13 @@ import numpy as np
 
 from xlregress.cells import parameters
 from xlregress.cells.grid import BLANK, MARKED_MISSING, Grid
+from xlregress.cells.groups import label_of
 from xlregress.cells.ranges import Range
 from xlregress.core.numbers import Indices, Mask
 from xlregress.errors import CellError, Refusal, mention
 from xlregress.reports.kinds import CalibrationRequest
 from xlregress.reports.request import FitRequest
-from xlregress.reports.rows import Objects, Rows, label_of
+from xlregress.reports.rows import Objects, Rows
 from xlregress.reports.sample_types import SampleType, sample_type
 from xlregress.wording import counted, listed, quoted, shortened
 

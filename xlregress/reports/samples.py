@@ -12,6 +12,7 @@ import numpy as np
 from xlregress.advice import Finding
 from xlregress.cells import parameters
 from xlregress.cells.grid import BLANK, flatten
+from xlregress.cells.groups import label_of
 from xlregress.cells.new_rows import NewRows, read_samples
 from xlregress.cells.ranges import Range
 from xlregress.core.calibration.inversion import Status
@@ -25,7 +26,6 @@ from xlregress.reports.kinds import CalibrationRequest
 from xlregress.reports.number_formats import NumberFormat, significant, three_digits, to_match
 from xlregress.reports.quantity import LONGEST_NAME
 from xlregress.reports.report_fit import ReportFit
-from xlregress.reports.rows import label_of
 from xlregress.reports.thinning import MOST_DRAWN, representative
 from xlregress.tables.samples import NO_READING, UNREADABLE, results, with_controls
 from xlregress.tables.table import Column, ResultTable
