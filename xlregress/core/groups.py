@@ -2,14 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from xlregress.core.distributions import NO_TEST, FTest, f_test
-from xlregress.core.model import Model
-from xlregress.core.numbers import EPSILON, Floats, norm
+from xlregress.core.model import Form, Model
+from xlregress.core.numbers import EPSILON, Floats, Indices, norm
 from xlregress.errors import Refusal
+
+# The variance may grow away from the smallest signal, as hypot(floor, distance) ** power.
+# The rules whose log-likelihood is this near the best are all plausible.
+_FLOORS_AND_POWERS = ((1, 0), (0.3, 2), (0.1, 2), (0.03, 2), (0.001, 2), (0.003, 1))
+_PLAUSIBLE = 3.0
 
 
 class GroupTests(NamedTuple):
@@ -66,3 +72,34 @@ def _parallel_residuals(pooled: Model, models: Sequence[Model]) -> Floats:
     shared = np.linalg.qr(rows[1:].T).Q
     residuals: Floats = rows[0] - shared @ (rows[0] @ shared)
     return residuals
+
+
+def p_of_same_curve(x: Floats, y: Floats, groups: Sequence[Indices], form: Form) -> float:
+    """The largest P under any plausible rule for the scatter; NaN if there is no test.
+
+    With equal weights alone, duplicate series of standards would differ by their top points.
+    """
+    cells = np.concatenate(groups)
+    distance = np.abs(x - x[cells[np.abs(y[cells]).argmin()]]) / np.ptp(x[cells])
+    tests = []
+    for floor, power in _FLOORS_AND_POWERS:
+        models = []
+        for own in groups:
+            with suppress(Refusal):
+                models.append(Model(x[own], y[own], np.hypot(floor, distance[own]) ** -power, form))
+        if len(models) > 1 and any(model.curve.df for model in models):
+            tests.append((_restricted_likelihood(models), compare_groups(models).same_curve.p))
+    best = max((likelihood for likelihood, _ in tests), default=np.nan)
+    return max((p for likelihood, p in tests if likelihood >= best - _PLAUSIBLE), default=np.nan)
+
+
+def _restricted_likelihood(models: Sequence[Model]) -> float:
+    """The REML log-likelihood of the separate fits' weights, less a constant."""
+    total = 0.0
+    for model in models:
+        powers = np.vander((model.x - model.x.mean()) / np.ptp(model.x), model.curve.p)
+        information = powers.T * model.weights @ powers
+        total += np.log(model.weights).sum() - np.linalg.slogdet(information).logabsdet
+    squares = sum(model.curve.residual_length**2 for model in models)
+    df = sum(model.curve.df for model in models)
+    return float(total - df * np.log(squares)) / 2

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,10 +11,9 @@ from xlregress.cells.fitted_data import read_form
 from xlregress.cells.grid import Grid
 from xlregress.cells.groups import is_batch_heading
 from xlregress.cells.ranges import Range, column_letters
-from xlregress.core.groups import compare_groups
-from xlregress.core.model import Form, Model
+from xlregress.core.groups import p_of_same_curve
 from xlregress.core.numbers import Floats, Indices, Mask, ignoring_float_errors
-from xlregress.errors import Refusal, mention
+from xlregress.errors import mention
 from xlregress.reports import kinds
 from xlregress.reports.report_fit import family_of
 from xlregress.reports.request import FitRequest, Request
@@ -28,10 +26,6 @@ RISK = 0.001
 """Of calling groups different when they are not."""
 _MOST_LABELS = 5000
 _GROUPS_TESTED, _PAIRS_TESTED = 12, 2000
-# The variance may grow away from the smallest signal, as hypot(floor, distance) ** power.
-# The rules whose log-likelihood is this near the best are all plausible.
-_FLOORS_AND_POWERS = ((1, 0), (0.3, 2), (0.1, 2), (0.03, 2), (0.001, 2), (0.003, 1))
-_PLAUSIBLE = 3.0
 _ANALYTE_HEADING = re.compile(
     r"(?i)\W*(analyte|assay|comp(ound|onent)|element|measurand|parameter|test)[\W_]*(name|code)?\W*"
 )
@@ -142,7 +136,7 @@ def _different_curves(run: Run, columns: Sequence[_LabelColumn], risk: float) ->
         clearest, lowest = None, risk / len(fits)
         for column in columns:
             groups = _overlapping_groups(x, cells, _filled_down(column.labels.flat[cells]))
-            if len(groups) > 1 and (p := _p_of_same_curve(x, y, groups, form)) < lowest:
+            if len(groups) > 1 and (p := p_of_same_curve(x, y, groups, form)) < lowest:
                 clearest, lowest = column, p
         if clearest:
             split = f"splits the rows into {_some(clearest.labels.flat[cells])}"
@@ -171,37 +165,6 @@ def _overlapping_groups(x: Floats, cells: Indices, labels: Objects) -> list[Indi
     shared = [np.ptp(np.clip(x[own], widest.min(), widest.max())) for own in groups]
     groups = [own for own, span in zip(groups, shared, strict=True) if 2 * span > np.ptp(x[own])]
     return [own[:: len(own) // _PAIRS_TESTED + 1] for own in groups[:_GROUPS_TESTED]]
-
-
-def _p_of_same_curve(x: Floats, y: Floats, groups: Sequence[Indices], form: Form) -> float:
-    """The largest P under any plausible rule for the scatter; NaN if there is no test.
-
-    With equal weights alone, duplicate series of standards would differ by their top points.
-    """
-    cells = np.concatenate(groups)
-    distance = np.abs(x - x[cells[np.abs(y[cells]).argmin()]]) / np.ptp(x[cells])
-    tests = []
-    for floor, power in _FLOORS_AND_POWERS:
-        models = []
-        for own in groups:
-            with suppress(Refusal):
-                models.append(Model(x[own], y[own], np.hypot(floor, distance[own]) ** -power, form))
-        if len(models) > 1 and any(model.curve.df for model in models):
-            tests.append((_restricted_likelihood(models), compare_groups(models).same_curve.p))
-    best = max((likelihood for likelihood, _ in tests), default=np.nan)
-    return max((p for likelihood, p in tests if likelihood >= best - _PLAUSIBLE), default=np.nan)
-
-
-def _restricted_likelihood(models: Sequence[Model]) -> float:
-    """The REML log-likelihood of the separate fits' weights, less a constant."""
-    total = 0.0
-    for model in models:
-        powers = np.vander((model.x - model.x.mean()) / np.ptp(model.x), model.curve.p)
-        information = powers.T * model.weights @ powers
-        total += np.log(model.weights).sum() - np.linalg.slogdet(information).logabsdet
-    squares = sum(model.curve.residual_length**2 for model in models)
-    df = sum(model.curve.df for model in models)
-    return float(total - df * np.log(squares)) / 2
 
 
 def _replicates_without_x(run: Run, columns: Sequence[_LabelColumn]) -> Iterator[str]:
