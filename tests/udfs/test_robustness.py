@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from tests.support import exact_tables as expected
 from tests.support.cells import column
 from tests.support.exact import ExactFit
+from xlregress.errors import Refusal
 from xlregress.formulas import CellError, evaluate, explain
 from xlregress.udfs import CATALOGUE
 
@@ -80,6 +81,14 @@ def block(elements, rows, columns):
     return st.lists(row, min_size=rows, max_size=rows)
 
 
+def takes_range(parameter):
+    try:
+        parameter.read([[1.0], [2.0]])
+    except Refusal:
+        return False
+    return True
+
+
 @st.composite
 def calls(draw, function):
     """Mostly near a call that works, or nearly every example would stop at the first check."""
@@ -93,7 +102,7 @@ def calls(draw, function):
             choice = anything
         elif parameter.optional and kind < 16:
             choice = st.none()
-        elif parameter.takes_range and not (parameter.name == "weights" and kind % 2):
+        elif takes_range(parameter) and not (parameter.name == "weights" and kind % 2):
             width = 2 if kind in (20, 21) else 1
             choice = block(numbers | cells if kind > 26 else numbers, rows, width)
         else:

@@ -28,7 +28,6 @@ class Parameter(Generic[Value]):
     help: str
     reader: Callable[[str, Argument], Value]
     optional: bool = True
-    takes_range: bool = False
 
     def read(self, argument: Argument) -> Value:
         """The argument's meaning, or a Refusal."""
@@ -52,7 +51,7 @@ def _setting(
 
 
 def _data(name: str, help_text: str) -> Parameter[Grid]:
-    return Parameter(name, help_text, Grid, optional=False, takes_range=True)
+    return Parameter(name, help_text, Grid, optional=False)
 
 
 def _optional_data(name: str, help_text: str) -> Parameter[Grid | None]:
@@ -60,7 +59,7 @@ def _optional_data(name: str, help_text: str) -> Parameter[Grid | None]:
         grid = None if argument is None else Grid(name, argument)
         return None if grid is None or (grid.kinds == BLANK).all() else grid
 
-    return Parameter(name, help_text, reader, takes_range=True)
+    return Parameter(name, help_text, reader)
 
 
 def _order(lowest: int, default: int) -> Parameter[Polynomial]:
@@ -129,7 +128,6 @@ WEIGHTS = Parameter(
     '"none" (default), "1/x", "1/x^2", "1/y", "1/y^2", "1/fit", "1/fit^2", or a range of '
     "1/variance shaped like Y or X. A weight of 0 or FALSE leaves its pair out.",
     options.weights,
-    takes_range=True,
 )
 INTERCEPT = _setting(
     "intercept", True, options.switch, "FALSE forces the curve through the origin. Default TRUE."
@@ -198,9 +196,7 @@ QUANTITATION_FACTOR = _setting(
 REPLICATES = _setting(
     "replicates", 1, options.whole_number(1), "How many readings a sample gets. Default 1."
 )
-BLANKS = Parameter(
-    "blanks", "Readings of blank samples, for the limits that use them.", _blanks, takes_range=True
-)
+BLANKS = Parameter("blanks", "Readings of blank samples, for the limits that use them.", _blanks)
 GROUP_ORDER = order_or_curve(lowest=0, default=1)
 GROUPS = _data("groups", "A label for each row, or one for each column of a block of Y.")
 BATCHES = _optional_data("groups", "The batch of each row, or of each column of a block of Y.")
