@@ -21,28 +21,26 @@ class Key(list[bytes]):
         return hash((self[0][:256], self[-1][-256:]))
 
 
-class _Writer(threading.local):
-    """A Pickler for each thread, since making one takes as long as writing a short range."""
-
-    def __init__(self) -> None:
-        self.written = Key()
-        self.pickler = pickle.Pickler(self.written, 4)  # 5 would hand over an array's own memory
-        self.pickler.fast = True  # no table of repeated objects, so equal cells give equal bytes
-
-
-_writer = _Writer()
+# Making a Pickler takes as long as writing a short range, so each is kept for the next key.
+_idle: list[tuple[pickle.Pickler, Key]] = []
 
 
 def content_key(*arguments: object) -> Key | None:
     """The key for these arguments, or None if they hold what no cell can. It is never unpickled."""
-    written = _writer.written
     try:
-        _writer.pickler.dump(arguments)
-        return Key(written)
+        pickler, written = _idle.pop()
+    except IndexError:
+        written = Key()
+        pickler = pickle.Pickler(written, 4)  # protocol 5 would hand over an array's own memory
+        pickler.fast = True  # no table of repeated objects, so equal cells give equal bytes
+    try:
+        pickler.dump(arguments)
     except (pickle.PicklingError, TypeError, AttributeError):
         return None
-    finally:
-        written.clear()
+    key = Key(written)
+    written.clear()
+    _idle.append((pickler, written))
+    return key
 
 
 class Cache(Generic[Entry]):
@@ -68,11 +66,10 @@ class Cache(Generic[Entry]):
 
     def put(self, key: Key, entry: Entry, size: int) -> None:
         size += sum(map(len, key))
-        new = entry, size
         with self._lock:
-            if size > self.capacity or self._entries.setdefault(key, new) is not new:
+            if size > self.capacity or key in self._entries:
                 return
-            self._newest = key, entry
+            self._entries[key], self._newest = (entry, size), (key, entry)
             self.size += size
             while self.size > self.capacity:
                 _, (_, freed) = self._entries.popitem(last=False)
