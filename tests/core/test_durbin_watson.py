@@ -83,5 +83,15 @@ def test_the_approximation_is_labelled_and_close(carried):
     assert p == pytest.approx(imhof((eigenvalues(np.vander(x, 3)) - statistic).tolist()), abs=1e-4)
 
 
+def test_a_curve_in_a_flat_valley_has_the_p_of_its_own_jacobian():
+    x = np.geomspace(0.001, 100, 12)
+    y = np.array([8.1, 1.4, 2.0, -0.6, -3.5, -5.6, -1.7, -6.8, 2.1, -0.2, 0.04, 1e6]) / 1e6
+    cells = column(y.tolist()), column(x.tolist()), "a+b*x^c"
+    power = (x / 100) ** evaluate("CURVEFIT_TABLE", *cells)[3][1]
+    jacobian = np.column_stack([np.ones(12), power, 1e6 * power * np.log(x / 100)])
+    (_, statistic), (_, p) = evaluate("CURVEFIT_STATS", *cells)[8:10]
+    assert p == pytest.approx(imhof((eigenvalues(jacobian) - statistic).tolist()), rel=1e-5)
+
+
 def test_one_df_has_no_p():
     assert product(np.array([1.0, 3, 4]), np.array([1.0, 2, 3]), 1)[1] is CellError.NA

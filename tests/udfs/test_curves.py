@@ -234,6 +234,12 @@ def test_x_whose_range_overflows_is_ranked_like_any_other():
     assert best[:3] == [1, 2, 0]  # a level line passes through every pair
 
 
+def test_a_curve_whose_errors_overflow_is_refused():
+    data = cells(np.array([1.1, 1.9, 3.2, 3.9, 5.1, 6.0]) * 1e-150, np.arange(1, 7) * 1e-150)
+    weights = column([1e-300] * 6)
+    assert "rescale the data" in explain("CURVEFIT_STATS", *data, "a+b*x+c*x^2", weights)
+
+
 def test_a_curve_whose_derivatives_overflow_is_refused():
     y = np.array([1.1, 1.9, 3.2, 3.9, 5.1, 6.2, 6.8, 8.1])
     data = cells(y * 1e-300, np.arange(1, 9) * 1e307)  # no cell can hold a slope of 1e-607

@@ -9,7 +9,7 @@ import numpy as np
 
 from xlregress.core.distributions import NO_TEST, FTest, f_test
 from xlregress.core.model import Form, Model
-from xlregress.core.numbers import EPSILON, Floats, Indices, norm
+from xlregress.core.numbers import EPSILON, Floats, Indices, norm, square
 from xlregress.errors import Refusal
 
 # The variance may grow away from the smallest signal, as hypot(floor, distance) ** power.
@@ -100,6 +100,6 @@ def _restricted_likelihood(models: Sequence[Model]) -> float:
         powers = np.vander((model.x - model.x.mean()) / np.ptp(model.x), model.curve.p)
         information = powers.T * model.weights @ powers
         total += np.log(model.weights).sum() - np.linalg.slogdet(information).logabsdet
-    squares = sum(model.curve.residual_length**2 for model in models)
+    squares = sum(square(model.curve.residual_length) for model in models)
     df = sum(model.curve.df for model in models)
     return float(total - df * np.log(squares)) / 2

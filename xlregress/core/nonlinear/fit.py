@@ -20,11 +20,14 @@ from xlregress.core.nonlinear.spelling import WrittenEquation
 from xlregress.core.numbers import (
     EPSILON,
     Floats,
+    all_finite,
     column_norms,
+    inaccurate,
     norm,
     out_of_range,
     ratio,
 )
+from xlregress.core.qr import inverse, triangle
 from xlregress.core.sample import Sample
 
 # X is taken in blocks of this many, which fit in a processor's cache.
@@ -82,14 +85,18 @@ class NonlinearFit(FittedCurve):
         all_pairs = Problem(self._equation, x - origin, y, root_weights / self._size)
         self._problem = all_pairs.merged(sample.levels.index)
         self._minimum, self._searched = specification.minimise(self._problem, near)
-        self.free_values, self._root = self._minimum.values, self._minimum.root / self._size
+        self.free_values, root = self._minimum.values, self._minimum.root / self._size
+        gradients = self._calculate(self._equation.gradient, x)
+        # That root is from before the last step, which in a flat valley is enough to spoil it.
+        self._root = root @ inverse(triangle((root.T @ gradients * root_weights).T))
+        if not all_finite(self._root):
+            raise inaccurate()
         self._profiles: dict[float, list[FittedParameter]] = {}
 
         residuals = y - self.value(x)
         # Rounding moves Y, X and each parameter by its last digit.
-        effects = np.abs(self._calculate(self._equation.gradient, x))
         from_x = np.nan_to_num(np.abs(x * self.slope(x)), posinf=0.0)
-        all_sources = np.abs(y) + from_x + np.abs(self.free_values) @ effects
+        all_sources = np.abs(y) + from_x + np.abs(self.free_values) @ np.abs(gradients)
         rounding = EPSILON * norm(root_weights * all_sources)
         self.perfect = self.n == self.p or norm(root_weights * residuals) <= rounding
         if self.perfect:
