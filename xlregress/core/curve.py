@@ -1,7 +1,8 @@
 """What every kind of curve provides. Limits, inversion and diagnostics use nothing else.
 
-A new kind of curve implements `Family`, and the abstract members of `FittedCurve`. The others have
-defaults, which a curve replaces only where it can be more exact.
+A new kind of curve implements `Family` and the abstract members of `FittedCurve`, and calls
+`_keep_residuals` once it is fitted. The other members have defaults, which a curve replaces only
+where it can be more exact.
 
 Sums of squares are kept as their square roots ("lengths"), which cannot overflow where the data
 does not.

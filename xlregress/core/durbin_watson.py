@@ -18,7 +18,7 @@ EXACT_UP_TO = 300
 # With fewer df, the eigenvalues are quicker to find than a determinant is, and keep more digits.
 _FEWEST_DF = 20
 
-# The integral is summed at heights of sinh(0), sinh(_STEP), …, as far as two factors need.
+# The integral is summed at heights of sinh(0), sinh(_STEP), …, as far as 2 df need.
 _STEP = 0.125
 _ALONG = np.arange(0, 52, _STEP)
 _HEIGHTS, _SPACINGS = np.sinh(_ALONG), np.cosh(_ALONG) * np.where(_ALONG, _STEP, _STEP / 2)
@@ -41,15 +41,15 @@ def probability(curve: FittedCurve, observed: float) -> float:
     if curve.n > EXACT_UP_TO:
         return _by_beta(np.diff(curve.basis), curve.df, observed)
     waves, roughness = _cosine_waves(curve.n)
-    fitted = curve.basis.dot(waves)
+    basis = curve.basis.dot(waves)
     if curve.df >= _FEWEST_DF:
-        chance, has_converged = _chance_negative(roughness - observed, fitted)
+        chance, has_converged = _chance_negative(roughness - observed, basis)
         if has_converged:
             return chance
-    # The residuals' own waves need no holding at right angles, but take n³ steps to find.
-    steps = fitted * np.sqrt(roughness)
+    # The eigenvalues are the roughness of waves that are free of the fit. They cost n³.
+    steps = basis * np.sqrt(roughness)
     eigenvalues = np.linalg.eigvalsh(np.diag(roughness) - steps.T.dot(steps))[-curve.df :]
-    return _chance_negative(eigenvalues - observed, fitted[:0])[0]
+    return _chance_negative(eigenvalues - observed, basis[:0])[0]
 
 
 @lru_cache(maxsize=8)
@@ -60,22 +60,25 @@ def _cosine_waves(n: int) -> tuple[Floats, Floats]:
     return waves / np.linalg.norm(waves, axis=0), np.square(2 * np.sin(angles[:n]))
 
 
-def _chance_negative(factors: Floats, fitted: Floats) -> tuple[float, bool]:
-    """P(Σaz² < 0), and whether its integral converged. The factors a are in rising order."""
+def _chance_negative(factors: Floats, basis: Floats) -> tuple[float, bool]:
+    """P(Σaz² < 0) for z at right angles to the rows of `basis`, and whether it converged.
+
+    The factors a are in rising order.
+    """
     lowest, highest = factors.item(0), factors.item(-1)
     if highest < 1e-14 or lowest > -1e-14:
         return float(highest < 1e-14), True
     if sum(factors.tolist()) > 0:  # the tail away from the mean is the one to integrate
-        return _tail(factors / -lowest, fitted)
-    chance, has_converged = _tail(factors / -highest, fitted)
+        return _tail(factors / -lowest, basis)
+    chance, has_converged = _tail(factors / -highest, basis)
     return 1 - chance, has_converged
 
 
-def _tail(factors: Floats, fitted: Floats) -> tuple[float, bool]:
+def _tail(factors: Floats, basis: Floats) -> tuple[float, bool]:
     """`_chance_negative` where the lowest factor is −1, from the moment generating function.
 
     That is inverted along a line through its saddle, where the integrand hardly oscillates, so a
-    small P keeps its digits. The saddle ignores `fitted`, and so can be missed far in a tail.
+    small P keeps its digits. The saddle ignores `basis`, and so can be missed far in a tail.
     """
     # For free z the function is M(c) = Π(1 + ac)^−½, and the saddle is where M(c)/c is lowest.
     bases = 1.0 + _CANDIDATES.dot(factors[np.newaxis])
@@ -86,7 +89,8 @@ def _tail(factors: Floats, fitted: Floats) -> tuple[float, bool]:
     width = math.sqrt(2 / rates.dot(rates))
 
     # At h below the saddle, the integrand is the real part of Π(1 − i·rate·h)^−½.
-    df = len(factors) - len(fitted)
+    df = len(factors) - len(basis)
+    # It falls as h^(−df/2), once h is past the smallest rates, which are about 1/df.
     points = math.ceil((1 + math.log(df) + 100 / df) / _STEP)
     turns = (width * rates)[:, np.newaxis].dot(_HEIGHTS[np.newaxis, :points])
     angles = _HALVES[: len(rates)].dot(np.arctan(turns))
@@ -94,18 +98,18 @@ def _tail(factors: Floats, fitted: Floats) -> tuple[float, bool]:
     shrinks += 1.0
     np.reciprocal(shrinks, shrinks)
     terms = np.sqrt(np.sqrt(np.multiply.reduce(shrinks))) * np.exp(1j * angles)
-    if len(fitted):
+    if len(basis):
         # Holding z at right angles to these rows F divides by √det(F·diag(1 + ac − iah)⁻¹·Fᵀ).
         turns *= shrinks
-        products = (fitted[:, np.newaxis] * (fitted / bases[best])).reshape(-1, len(factors))
+        products = (basis[:, np.newaxis] * (basis / bases[best])).reshape(-1, len(factors))
         matrices = products.dot(shrinks[:-2]).astype(complex)
         matrices.imag = products.dot(turns[:-2])
-        terms /= _root_of_determinant(matrices.reshape(len(fitted), -1, points))
+        terms /= _root_of_determinant(matrices.reshape(len(basis), -1, points))
 
     parts = (terms.real * _SPACINGS[:points]).tolist()
     total, at_double_step = sum(parts), 2 * sum(parts[::2])
     chance = total * pole * width / math.pi * math.exp(-log_roots[best])
-    # Halving the step squares the error. Near 1, it is the other tail that has the digits.
+    # Halving the step squares the error. Near 1, taking the chance from 1 would cancel.
     return chance, abs(total - at_double_step) < 1e-6 * total and chance < 0.9
 
 

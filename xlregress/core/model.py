@@ -206,7 +206,7 @@ class Model:
         fitted = y_scale.to_user(centre)
         spread = curve.spread(at)
         spread[np.isinf(centre)] = np.inf
-        if self.form.order is not None and len(x) and not extremes(spread)[0] >= SMALLEST:
+        if self.form.order is not None:
             spread[~(spread >= SMALLEST) & (np.abs(at) > 0)] = np.inf
         own_spread = k**-0.5 / np.sqrt(self.new_weights(x, fitted, new_weights))
         with_own = np.hypot(own_spread, spread)
