@@ -25,7 +25,7 @@ from xlregress.formulas import evaluate
 
 TABLES = ["POLYFIT_TABLE", "POLYFIT_STATS", "ANOVA_TABLE", "ORDER_TABLE", "UNUSUAL_RESIDUALS"]
 NEW_X = ((1.0,), (2.5,), (5.0,), (7.5,), (12.0,))
-SIZES = (44, 1000), (10_000, 100), (300_000, 5)
+SIZES = (44, 1000), (300, 300), (10_000, 100), (300_000, 5)
 FULL_SHEET = 1_048_576
 
 rng = np.random.default_rng(0)
