@@ -71,8 +71,7 @@ def fit_pairs(pairs: Pairs, form: Form) -> FittedData:
     ):
         if not transform.is_identity and (refused := pairs.used & ~transform.accepts(values)).any():
             raise pairs.refusal(variable, refused, f"and {transform.requirement}.")
-    # A polynomial takes any X.
-    if form.order is None and where(refused := pairs.used & ~form.family.accepts(pairs.x)):
+    if where(refused := pairs.used & ~form.family.accepts(pairs.x)):
         raise pairs.refusal("x", refused, f"where {form.family.name} cannot be calculated.")
     used = slice(None) if pairs.all_used else pairs.used
     model = Model(pairs.x[used], pairs.y[used], pairs.weights[used], form, pairs.rule)

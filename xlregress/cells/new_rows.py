@@ -6,7 +6,7 @@ import numpy as np
 
 from xlregress.cells.grid import Grid
 from xlregress.core.model import Form
-from xlregress.core.numbers import Floats, Mask, all_finite, where
+from xlregress.core.numbers import Floats, Mask, where
 from xlregress.core.transforms import Transform
 from xlregress.errors import CellError, Refusal
 
@@ -28,8 +28,6 @@ class NewRows:
     @property
     def gaps(self) -> dict[int, Refusal | None]:
         """Each row without an answer: its Refusal, or None if it is missing."""
-        if all_finite(self.values):
-            return {}
         unread = where(np.isnan(self.values[:, 0]))
         return {row: self.refusals.get(row) for row in unread if np.isnan(self.values[row]).all()}
 
@@ -38,10 +36,9 @@ def read_new_x(new_x: Grid, form: Form, new_weights: Grid | None = None) -> NewR
     """One row for each cell of `new_x`."""
     rows = _read(new_x, form.x_transform, per_row=1)
     x = rows.values[:, 0]
-    if form.order is None:  # a polynomial takes any X
-        for row in where(~(form.family.accepts(x) | np.isnan(x))):
-            why = f"is {x[row]:.6g}, where {form.family.name} cannot be calculated."
-            _refuse(rows, row, new_x.place.refusal(row, why, CellError.NUM))
+    for row in where(~(form.family.accepts(x) | np.isnan(x))):
+        why = f"is {x[row]:.6g}, where {form.family.name} cannot be calculated."
+        _refuse(rows, row, new_x.place.refusal(row, why, CellError.NUM))
     rows.weights = _factors(rows, new_weights, required=False)
     return rows
 

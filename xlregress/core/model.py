@@ -18,7 +18,6 @@ from xlregress.core.numbers import (
     Floats,
     Indices,
     Mask,
-    all_finite,
     extremes,
     out_of_range,
 )
@@ -170,8 +169,7 @@ class Model:
 
     def _on_fitted_scale(self, x: Floats) -> Floats:
         values = self.curve.value(x)
-        if not (all_finite(x) and all_finite(values)):
-            values[np.isinf(x) | (np.isnan(values) & ~np.isnan(x))] = np.inf
+        values[np.isinf(x) | (np.isnan(values) & ~np.isnan(x))] = np.inf
         return values
 
     def fitted_and_residuals(self, pairs: Indices | slice = slice(None)) -> tuple[Floats, Floats]:
