@@ -53,6 +53,9 @@ Var Output
   nsExec::ExecToStack '"${HOME}\${folder}\python.exe" -m xlregress ${command} excel'
   Pop $Status
   Pop $Output
+  ; A silent installation shows no message, so its caller gets this as standard output.
+  System::Call "kernel32::GetStdHandle(i -11) p.r0"
+  FileWrite $0 $Output
 !macroend
 
 ; Neither a running program nor an add-in that Excel has open can be opened for writing.

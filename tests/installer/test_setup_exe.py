@@ -1,5 +1,6 @@
 """The installer, built afresh and run in a new Wine prefix that has no Python."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -50,10 +51,15 @@ class Computer:
     def run(self, *command):
         return wine.finish(self.start("wine", *command))
 
-    def run_silently(self, installer, *flags):
-        """The installer's exit code. Its pipe would stay open as long as Wine's desktop lives."""
+    def run_silently(self, installer, *flags, expect=0):
+        """What the installer printed, once it has ended with the expected code."""
         process = self.start("wine", installer, "/S", *flags)
-        return process.wait(timeout=600)
+        status = process.wait(timeout=600)
+        # The pipe stays open as long as Wine's desktop lives.
+        os.set_blocking(process.stdout.fileno(), False)
+        printed = (process.stdout.buffer.read() or b"").decode(errors="replace")
+        assert status == expect, printed
+        return printed
 
     def settle(self):
         """Waits until every process has ended and the registry is on disk."""
@@ -133,7 +139,7 @@ def test_from_installing_to_uninstalling(contents, computer, tmp_path):
     theirs.parent.mkdir(parents=True)
     theirs.write_text("raise SystemExit('not our numpy')")
 
-    assert computer.run_silently(setup) == 0
+    assert "ok    Server" in computer.run_silently(setup)
     assert VERSION in computer.run("reg", "query", APPS_ENTRY, "/v", "DisplayVersion")
     check_from_the_start_menu(computer)
     assert "The add-in works" in computer.run(computer.python, "tests/installer/use_the_addin.py")
@@ -145,7 +151,7 @@ def test_from_installing_to_uninstalling(contents, computer, tmp_path):
 
     notes = computer.home / "my notes.txt"
     notes.touch()
-    assert computer.run_silently(computer.home / "uninstall.exe") == 0
+    computer.run_silently(computer.home / "uninstall.exe")
     left = [str(path.relative_to(computer.prefix)) for path in (computer.home, notes)]
     assert computer.traces() == left
     assert theirs.exists()
@@ -185,16 +191,16 @@ def refuse_while_in_use(computer, setup):
         "wine", computer.python, "-Bc", f"{hold} print('held', flush=True); input()"
     )
     assert "held\n" in iter(running.stdout.readline, "")
-    assert computer.run_silently(setup) == IN_USE
+    computer.run_silently(setup, expect=IN_USE)
     # _?= keeps the uninstaller from going on in a copy of itself, whose status would be lost.
-    assert computer.run_silently(computer.home / "uninstall.exe", r"_?=C:\unused") == IN_USE
+    computer.run_silently(computer.home / "uninstall.exe", r"_?=C:\unused", expect=IN_USE)
     running.communicate("\n")
     assert computer.traces() == before
 
 
 def keep_the_old_version_if_the_new_one_does_not_answer(computer, broken):
     before, addin = computer.traces(), computer.addin.read_bytes()
-    assert computer.run_silently(broken) == NO_ANSWER
+    assert "No module named xlregress" in computer.run_silently(broken, expect=NO_ANSWER)
     assert (computer.traces(), computer.addin.read_bytes()) == (before, addin)
     assert "ok    Server" in computer.xlregress("doctor", "excel")
     assert "0.0.0.1" in computer.xlregress("--version")
@@ -205,7 +211,7 @@ def upgrade_under_a_policy_against_addins(computer, setup):
     policy = r"HKCU\Software\Policies\Microsoft\Cloud\Office\16.0\Excel\Security"
     computer.run("reg", "add", policy, "/v", "RequireAddinSig", "/t", "REG_DWORD", "/d", "1", "/f")
     old_folder = computer.python.parent
-    assert computer.run_silently(setup) == CHECK_FAILED
+    assert "FAIL" in computer.run_silently(setup, expect=CHECK_FAILED)
     assert not old_folder.exists()
     assert f"xlregress {VERSION}" in computer.xlregress("--version")
     assert re.search(r"order\s+REG_SZ\s+3", computer.run("reg", "query", OPTIONS))
