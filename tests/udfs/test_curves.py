@@ -245,3 +245,13 @@ def test_a_curve_whose_derivatives_overflow_is_refused():
     data = cells(y * 1e-300, np.arange(1, 9) * 1e307)  # no cell can hold a slope of 1e-607
     assert down(evaluate("CURVE_RANKING", *data), 2) == [NA] * 12
     assert "rescale the data" in explain("CURVEFIT_TABLE", *data, "plateau")
+
+
+@pytest.mark.parametrize(("name", "row"), [("CURVEFIT_TABLE", 2), ("RESIDUAL_TABLE", 8)])
+def test_limits_and_an_outliers_residual_survive_squares_that_overflow(name, row):
+    """Neither the exponent's limits nor a studentized residual has a unit."""
+    x = np.arange(1.0, 17)
+    y = 3 * x**0.7 + 0.003 * NOISE + (x == 8)
+    plain, huge = (evaluate(name, *cells(y * unit**2, x * unit), "power") for unit in (1, 1e100))
+    unitless = slice(3, 5) if name == "CURVEFIT_TABLE" else slice(5, 8)
+    assert huge[row][unitless] == pytest.approx(plain[row][unitless], rel=1e-6)

@@ -206,8 +206,9 @@ class FittedCurve(Protocol):
 
     def residual_length_without(self, index: int) -> float:
         """The length of the residuals if this pair were left out."""
-        own = self.weighted_residuals[index] * self.deleted_residuals[index]
-        return math.sqrt(max(self.residual_length**2 - own, 0.0))
+        length = self.residual_length
+        share = (self.weighted_residuals[index] / length) * (self.deleted_residuals[index] / length)
+        return length * math.sqrt(max(1 - share, 0.0))
 
     # How well it fits
 

@@ -38,8 +38,8 @@ def profile_limits(problem: Problem, minimum: Minimum, rise: float, searched: Fl
     """
     walks = _Walks(problem, minimum, rise)
     distances, _ = walks.run(_QUICK, walks.wald, walks.wald_points, searched[:0], _NEARLY_WALD)
-    weights = np.square(problem.root_weights)
-    variation = weights @ np.square(problem.y - np.average(problem.y, weights=weights))
+    mean = problem.merged(np.zeros(len(problem.y), np.intp)).y
+    variation = np.square(problem.root_weights * (problem.y - mean)).sum()
     is_straight = (np.abs(distances / walks.wald - 1) < _NEARLY_WALD).all()
     if rise > _NOISY * variation or not is_straight:
         # With the other sign of b, a 5pl is another curve.
