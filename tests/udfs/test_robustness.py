@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from tests.support import exact_tables as expected
 from tests.support.cells import column
 from tests.support.exact import ExactFit
+from xlregress.core.nonlinear.named import NAMED_CURVES
 from xlregress.errors import Refusal
 from xlregress.formulas import CellError, evaluate, explain
 from xlregress.udfs import CATALOGUE
@@ -64,8 +65,10 @@ cells = st.one_of(
     st.booleans(),
     st.sampled_from(CellError),
 )
+curves = st.sampled_from([*NAMED_CURVES, "a*x/(b+x)"])
 SENSIBLE = {
-    "order": st.integers(0, 4).map(float) | st.just(10.0),
+    "order": st.integers(0, 4).map(float) | st.just(10.0) | curves,
+    "curve": curves,
     "confidence": st.sampled_from([0.5, 99.0, 1 - 2**-53]),
     "weights": st.sampled_from(["1/x", "1/x^2", "1/y", "1/y^2"]),
     "intercept": st.booleans(),
@@ -102,6 +105,8 @@ def calls(draw, function):
             choice = anything
         elif parameter.optional and kind < 16:
             choice = st.none()
+        elif parameter.name == "groups" and kind % 4:
+            choice = st.just(column("AB"[row % 2] for row in range(rows)))
         elif takes_range(parameter) and not (parameter.name == "weights" and kind % 2):
             width = 2 if kind in (20, 21) else 1
             choice = block(numbers | cells if kind > 26 else numbers, rows, width)
@@ -124,7 +129,8 @@ def test_any_call_gives_a_rectangle_of_finite_cells_with_reasons(name, data):
         for c, cell in enumerate(row):
             assert type(cell) in (float, str, CellError)
             assert not isinstance(cell, float) or math.isfinite(cell)
-            assert not isinstance(cell, str) or len(cell) <= 255 or name == "POLYFIT_FORMULA"
+            # Excel takes a longer text only as a lone value.
+            assert not isinstance(cell, str) or len(cell) <= 255 or table == [[cell]]
             if isinstance(cell, CellError) and r < 3:
                 assert name != "REGCHECK"
                 assert explain(name, *arguments, at=(r, c)).endswith(".")
