@@ -52,7 +52,7 @@ def test_one_changed_cell_anywhere_in_a_long_range_is_seen():
 
 
 def test_the_least_recently_used_goes_when_the_bytes_run_out():
-    cache = Cache(capacity=100, most_entries=10)
+    cache = Cache(capacity=100)
     size = 40 - len(content_key(b"a")[0])  # with its key, each takes 40 bytes
     cache.put(content_key(b"a"), "first", size)
     cache.put(content_key(b"b"), "second", size)
@@ -66,16 +66,6 @@ def test_the_least_recently_used_goes_when_the_bytes_run_out():
         None,
     ]
     assert cache.size == 80
-
-
-def test_the_least_recently_used_goes_when_there_are_too_many():
-    cache = Cache(capacity=10_000, most_entries=2)
-    cache.put(content_key(b"a"), "first", 0)
-    cache.put(content_key(b"b"), "second", 0)
-    cache.get(content_key(b"a"))
-    cache.put(content_key(b"c"), "third", 0)
-    assert [cache.get(content_key(key)) for key in (b"a", b"b", b"c")] == ["first", None, "third"]
-    assert cache.size == 2 * len(content_key(b"a")[0])
 
 
 def test_a_formula_loads_none_of_the_slow_libraries():

@@ -44,10 +44,10 @@ def content_key(*arguments: object) -> Key | None:
 
 
 class Cache(Generic[Entry]):
-    """Drops the least recently used entries to stay within a number of bytes and of entries."""
+    """Drops the least recently used entries to stay within a number of bytes."""
 
-    def __init__(self, capacity: int, most_entries: int) -> None:
-        self.capacity, self.most_entries = capacity, most_entries
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
         self.size = 0
         self._entries: OrderedDict[Key, tuple[Entry, int]] = OrderedDict()
         self._lock = threading.Lock()
@@ -71,6 +71,6 @@ class Cache(Generic[Entry]):
                 return
             self._entries[key], self._newest = (entry, size), (key, entry)
             self.size += size
-            while self.size > self.capacity or len(self._entries) > self.most_entries:
+            while self.size > self.capacity:
                 _, (_, freed) = self._entries.popitem(last=False)
                 self.size -= freed

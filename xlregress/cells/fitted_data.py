@@ -82,8 +82,8 @@ def fit_pairs(pairs: Pairs, form: Form) -> FittedData:
     return FittedData(pairs, model)
 
 
-# Room for a full sheet at order 10. Every edit leaves a fit behind, and thousands slow the next.
-_recent: Cache[FittedData] = Cache(capacity=400 * 2**20, most_entries=1000)
+# Room for a full sheet at order 10.
+_recent: Cache[FittedData] = Cache(capacity=400 * 2**20)
 
 
 def fit_cells(
