@@ -93,9 +93,8 @@ def takes_range(parameter):
 
 
 @st.composite
-def calls(draw, function):
+def calls(draw, function, rows):
     """Mostly near a call that works, or nearly every example would stop at the first check."""
-    rows = draw(st.integers(1, 12))
     numbers = draw(st.sampled_from([typed, typed.map(abs), any_double, any_double.map(abs)]))
     anything = cells | block(cells, draw(st.integers(0, 4)), draw(st.integers(0, 3)))
     arguments = []
@@ -120,7 +119,37 @@ def calls(draw, function):
 @drawing(quick=60)
 @given(data=st.data())
 def test_any_call_gives_a_rectangle_of_finite_cells_with_reasons(name, data):
-    arguments = data.draw(calls(CATALOGUE[name]))
+    rows = data.draw(st.integers(1, 12))
+    check_cells(name, data.draw(calls(CATALOGUE[name], rows)))
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+@drawing(quick=15)
+@given(data=st.data())
+def test_a_call_that_works_stays_sound_with_any_one_argument_changed(name, data):
+    """Wholly random calls seldom get past the refusals of a curve or a calibration."""
+    function = CATALOGUE[name]
+    x = np.repeat([1.0, 2, 4, 8, 16, 32], 2)
+    noise = np.random.default_rng(data.draw(st.integers(0, 999))).normal(1, 0.02, len(x))
+    ordinary = {
+        "known_y": column((10 * x / (8 + x) * noise).tolist()),
+        "known_x": column(x.tolist()),
+        "groups": column("AB" * 6),
+        **dict.fromkeys(["new_x", "readings", "upper"], 5.0),
+        **dict.fromkeys(["sd_y", "sd_x", "threshold"], 0.5),
+        "curve": data.draw(st.sampled_from(["4pl", "a*x/(b+x)"])),
+    }
+    if not name.startswith(("POLYFIT", "ORDER", "TRANSFORM")):
+        ordinary["order"] = data.draw(st.sampled_from([2.0, ordinary["curve"]]))
+    arguments = [ordinary.get(parameter.name) for parameter in function.parameters]
+    assert not isinstance(check_cells(name, arguments)[0][0], CellError)
+
+    changed = data.draw(st.integers(0, len(arguments) - 1))
+    arguments[changed] = data.draw(calls(function, len(x)))[changed]
+    check_cells(name, arguments)
+
+
+def check_cells(name, arguments):
     with warnings.catch_warnings(action="error"):
         table = evaluate(name, *arguments)
     assert len({len(row) for row in table}) == 1
@@ -134,6 +163,7 @@ def test_any_call_gives_a_rectangle_of_finite_cells_with_reasons(name, data):
             if isinstance(cell, CellError) and r < 3:
                 assert name != "REGCHECK"
                 assert explain(name, *arguments, at=(r, c)).endswith(".")
+    return table
 
 
 @st.composite
