@@ -55,7 +55,7 @@ Var Output
   Pop $Output
   ; A silent installation shows no message, so its caller gets this as standard output.
   System::Call "kernel32::GetStdHandle(i -11) p.r0"
-  FileWrite $0 $Output
+  FileWrite $0 "$Output$\r$\nxlregress ${command} ended with $\"$Status$\".$\r$\n"
 !macroend
 
 ; Neither a running program nor an add-in that Excel has open can be opened for writing.

@@ -200,7 +200,9 @@ def refuse_while_in_use(computer, setup):
 
 def keep_the_old_version_if_the_new_one_does_not_answer(computer, broken):
     before, addin = computer.traces(), computer.addin.read_bytes()
-    assert "No module named xlregress" in computer.run_silently(broken, expect=NO_ANSWER)
+    printed = computer.run_silently(broken, expect=NO_ANSWER)
+    assert "No module named xlregress" in printed
+    assert 'xlregress install ended with "1"' in printed
     assert (computer.traces(), computer.addin.read_bytes()) == (before, addin)
     assert "ok    Server" in computer.xlregress("doctor", "excel")
     assert "0.0.0.1" in computer.xlregress("--version")
