@@ -87,7 +87,7 @@ class Grid:
                 if cell.strip():
                     texts[index] = cell
             elif isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
-                kinds[index], values[index] = NUMBER, _as_float(cell)
+                kinds[index], values[index] = NUMBER, float(cell)
             else:
                 kinds[index] = MARKED_MISSING if cell is CellError.NA else FAULT
         if any(map(number_text.is_number, set(texts.values()))):
@@ -160,16 +160,9 @@ def _only_numbers(cells: Sequence[object]) -> Floats | None:
     values = np.empty(len(cells))
     try:
         struct.pack_into(f"{len(cells)}d", values.data, 0, *cells)
-    except (struct.error, OverflowError):
+    except struct.error:
         return None
     for index in where(values == values.astype(bool)):  # 0 and 1 may have been FALSE and TRUE
         if type(cells[index]) is not float:
             return None
     return values
-
-
-def _as_float(number: Real | Decimal) -> float:
-    try:
-        return float(number)
-    except OverflowError:
-        return math.inf
